@@ -1,0 +1,10 @@
+export const SECRET_FILTERS = ["secret", "private_key"] as const;
+export const PERSONAL_FILTERS = ["email", "phone", "cn_id", "card", "iban", "private_ip"] as const;
+/** These look for an attempt to steer the model, so they only run on what tools return. */
+export const STEERING_FILTERS = ["injection", "hidden_text"] as const;
+export const BUILT_IN_FILTERS = [...SECRET_FILTERS, ...PERSONAL_FILTERS, ...STEERING_FILTERS] as const;
+
+export type BuiltInFilter = (typeof BUILT_IN_FILTERS)[number];
+
+export const isSecretFilter = (name: string) => name === "secret" || name === "private_key";
+export const isSteeringFilter = (name: string) => name === "injection" || name === "hidden_text";
