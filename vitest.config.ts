@@ -1,6 +1,25 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
+const root = import.meta.dirname;
+const pure = ["policy", "filters", "ledger", "contracts", "components"].map((name) => `tests/${name}/**/*.test.ts`);
+
 export default defineConfig({
-  resolve: { alias: { "@": import.meta.dirname } },
-  test: { include: ["tests/**/*.test.ts"], testTimeout: 30_000, hookTimeout: 60_000 },
+  resolve: { alias: { "@": root, gatehouse: join(root, "lib/runtime/index.ts") } },
+  test: {
+    testTimeout: 30_000,
+    hookTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: "pure", include: pure } },
+      {
+        extends: true,
+        test: {
+          name: "database",
+          include: ["tests/**/*.test.ts"],
+          exclude: [...pure, "**/node_modules/**"],
+          globalSetup: "tests/support/global-setup.ts",
+        },
+      },
+    ],
+  },
 });
