@@ -1,0 +1,85 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { type ReactNode, useRef } from "react";
+import { Button } from "./button";
+import { cn } from "./cn";
+
+export type DialogProps = {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  title: ReactNode;
+  description?: ReactNode;
+  /** Stays in view while the body scrolls. */
+  footer?: ReactNode;
+  /** Makes body and footer one form, so that Enter and a `type="submit"` button both submit. */
+  onSubmit?: (values: FormData) => void;
+  className?: string;
+  children?: ReactNode;
+};
+
+function Panel({ open, onOpenChange, title, description, footer, onSubmit, className, children }: DialogProps) {
+  // Radix returns focus only to its own trigger, and these panels are opened by state.
+  const opener = useRef<Element | null>(null);
+  const layout = "flex min-h-0 flex-1 flex-col";
+  const content = (
+    <>
+      <div className="min-h-0 flex-1 overflow-y-auto px-5 pt-1 pb-5 empty:p-0">{children}</div>
+      {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3 max-md:*:flex-1">{footer}</div>}
+    </>
+  );
+  return (
+    <Radix.Root open={open} onOpenChange={onOpenChange}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 animate-fade bg-scrim" />
+        <Radix.Content
+          {...(description ? {} : { "aria-describedby": undefined })}
+          onOpenAutoFocus={() => {
+            opener.current = document.activeElement;
+          }}
+          onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+          className={cn(
+            "fixed z-40 flex animate-rise flex-col border bg-surface shadow-overlay outline-none max-md:inset-x-0 max-md:bottom-0 max-md:max-h-[92dvh] max-md:rounded-t-2xl max-md:pb-[env(safe-area-inset-bottom)] md:rounded-xl",
+            className,
+          )}
+        >
+          <div className="wrap-anywhere py-4 pr-14 pl-5">
+            <Radix.Title className="font-semibold text-base">{title}</Radix.Title>
+            {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
+          </div>
+          {onSubmit ? (
+            <form
+              className={layout}
+              onSubmit={(event) => {
+                event.preventDefault();
+                event.stopPropagation();
+                onSubmit(new FormData(event.currentTarget));
+              }}
+            >
+              {content}
+            </form>
+          ) : (
+            <div className={layout}>{content}</div>
+          )}
+          <Radix.Close asChild>
+            <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-1.5 right-2 md:top-3.5 md:right-3.5">
+              <X />
+            </Button>
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+/** Centred on a desktop, a bottom sheet on a phone. */
+export function Dialog({ className, ...props }: DialogProps) {
+  const place = "md:inset-x-4 md:top-[12dvh] md:mx-auto md:max-h-[80dvh] md:max-w-md";
+  return <Panel className={cn(place, className)} {...props} />;
+}
+
+/** A side panel on a desktop, a bottom sheet on a phone. */
+export function Sheet({ className, ...props }: DialogProps) {
+  return <Panel className={cn("md:inset-y-2 md:right-2 md:w-[calc(100%-1rem)] md:max-w-lg", className)} {...props} />;
+}

@@ -1,0 +1,24 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { cn } from "./cn";
+import { tab, tabList } from "./tab-styles";
+
+type LinkTabsProps = { label: string; tabs: readonly { href: string; label: ReactNode }[]; className?: string };
+
+/** Tabs that are pages of their own. The one whose address matches most of the path is current. */
+export function LinkTabs({ label, tabs, className }: LinkTabsProps) {
+  const path = `${usePathname()}/`;
+  const [current] = tabs.filter(({ href }) => path.startsWith(`${href}/`)).sort((a, b) => b.href.length - a.href.length);
+  return (
+    <nav aria-label={label} className={cn(tabList, className)}>
+      {tabs.map((entry) => (
+        <Link key={entry.href} href={entry.href} aria-current={entry === current ? "page" : undefined} className={tab}>
+          {entry.label}
+        </Link>
+      ))}
+    </nav>
+  );
+}
