@@ -19,7 +19,11 @@ export function Callout({ tone = "neutral", title, action, className, children, 
   return (
     <div
       role={tone === "danger" ? "alert" : undefined}
-      className={cn("flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg px-3.5 py-2.5", toneStyles[tone], className)}
+      className={cn(
+        "flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg px-3.5 py-2.5",
+        toneStyles[tone],
+        className,
+      )}
       {...props}
     >
       <div className="flex min-w-0 flex-1 basis-56 gap-2.5">

@@ -3,7 +3,12 @@ import { cn } from "./cn";
 
 type ToggleProps = Omit<ComponentProps<"input">, "type"> & { label?: ReactNode; hint?: ReactNode };
 
-function Labelled({ label, hint, className, children }: Pick<ToggleProps, "label" | "hint" | "className" | "children">) {
+function Labelled({
+  label,
+  hint,
+  className,
+  children,
+}: Pick<ToggleProps, "label" | "hint" | "className" | "children">) {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
     <label className={cn("touch-target inline-flex items-start gap-2.5", label && "max-md:py-3", className)}>

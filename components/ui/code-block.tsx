@@ -16,5 +16,10 @@ export function CodeBlock({ code, label, className }: { code: string; label: str
 }
 
 export function Code({ className, ...props }: ComponentProps<"code">) {
-  return <code className={cn("wrap-anywhere rounded bg-hover px-1 py-px font-mono text-[0.9em] text-ink", className)} {...props} />;
+  return (
+    <code
+      className={cn("wrap-anywhere rounded bg-hover px-1 py-px font-mono text-[0.9em] text-ink", className)}
+      {...props}
+    />
+  );
 }

@@ -12,7 +12,14 @@ type ConfirmDialogProps = Omit<DialogProps, "footer" | "onSubmit"> & {
   onConfirm: (values: FormData) => unknown;
 };
 
-export function ConfirmDialog({ confirmLabel, danger, onConfirm, onOpenChange, children, ...props }: ConfirmDialogProps) {
+export function ConfirmDialog({
+  confirmLabel,
+  danger,
+  onConfirm,
+  onOpenChange,
+  children,
+  ...props
+}: ConfirmDialogProps) {
   const [pending, setPending] = useState(false);
   const [error, setError] = useState<unknown>();
 

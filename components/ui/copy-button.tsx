@@ -32,7 +32,14 @@ export function CopyButton({ text, label = "Copy", className }: { text: string; 
   }
 
   return (
-    <Button variant="ghost" size="icon" aria-label={copied ? "Copied" : label} title={label} onClick={onClick} className={className}>
+    <Button
+      variant="ghost"
+      size="icon"
+      aria-label={copied ? "Copied" : label}
+      title={label}
+      onClick={onClick}
+      className={className}
+    >
       {copied ? <Check className="text-low" /> : <Copy className="md:size-3.5!" />}
     </Button>
   );

@@ -63,7 +63,12 @@ function Panel({ open, onOpenChange, title, description, footer, onSubmit, class
             <div className={layout}>{content}</div>
           )}
           <Radix.Close asChild>
-            <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-1.5 right-2 md:top-3.5 md:right-3.5">
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label="Close"
+              className="absolute top-1.5 right-2 md:top-3.5 md:right-3.5"
+            >
               <X />
             </Button>
           </Radix.Close>

@@ -1,6 +1,5 @@
 // Controls, direction marks, lone surrogates, whatever draws nothing, and every space but the ordinary one.
-const HIDDEN =
-  /((?:(?![\t\n ]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
+const HIDDEN = /((?:(?![\t\n ]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
 
 export type TextPart = { at: number; text: string; hidden: boolean };
 
@@ -8,7 +7,9 @@ export type TextPart = { at: number; text: string; hidden: boolean };
 export function revealHidden(text: string): TextPart[] {
   return text
     .split(HIDDEN)
-    .map((run, at) => (at % 2 ? { at, text: Array.from(run, codePoint).join(" "), hidden: true } : { at, text: run, hidden: false }))
+    .map((run, at) =>
+      at % 2 ? { at, text: Array.from(run, codePoint).join(" "), hidden: true } : { at, text: run, hidden: false },
+    )
     .filter((part) => part.text !== "");
 }
 

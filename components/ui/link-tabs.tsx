@@ -11,7 +11,9 @@ type LinkTabsProps = { label: string; tabs: readonly { href: string; label: Reac
 /** Tabs that are pages of their own. The one whose address matches most of the path is current. */
 export function LinkTabs({ label, tabs, className }: LinkTabsProps) {
   const path = `${usePathname()}/`;
-  const [current] = tabs.filter(({ href }) => path.startsWith(`${href}/`)).sort((a, b) => b.href.length - a.href.length);
+  const [current] = tabs
+    .filter(({ href }) => path.startsWith(`${href}/`))
+    .sort((a, b) => b.href.length - a.href.length);
   return (
     <nav aria-label={label} className={cn(tabList, className)}>
       {tabs.map((entry) => (

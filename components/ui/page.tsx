@@ -6,8 +6,17 @@ import { cn } from "./cn";
 const widths = { narrow: "max-w-3xl", normal: "max-w-6xl", full: "" };
 
 /** A page's margins, and the gaps between its sections. */
-export function Page({ width = "normal", className, ...props }: ComponentProps<"div"> & { width?: keyof typeof widths }) {
-  return <div className={cn("mx-auto flex w-full flex-col gap-5 p-4 md:px-8 md:py-7", widths[width], className)} {...props} />;
+export function Page({
+  width = "normal",
+  className,
+  ...props
+}: ComponentProps<"div"> & { width?: keyof typeof widths }) {
+  return (
+    <div
+      className={cn("mx-auto flex w-full flex-col gap-5 p-4 md:px-8 md:py-7", widths[width], className)}
+      {...props}
+    />
+  );
 }
 
 type PageHeaderProps = {
@@ -23,7 +32,10 @@ export function PageHeader({ title, description, badges, actions, back }: PageHe
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
       <div className="min-w-0 flex-1 basis-56">
         {back && (
-          <Link href={back.href} className="touch-target mb-1.5 -ml-1 inline-flex items-center text-muted hover:text-ink">
+          <Link
+            href={back.href}
+            className="touch-target mb-1.5 -ml-1 inline-flex items-center text-muted hover:text-ink"
+          >
             <ChevronLeft className="size-4" />
             {back.label}
           </Link>

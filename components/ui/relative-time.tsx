@@ -28,7 +28,12 @@ export function useClock<Answer extends string | number | boolean>(read: (now: n
 export function RelativeTime({ time, className }: { time: Moment; className?: string }) {
   const text = useClock((now) => formatRelative(time, now));
   return (
-    <time dateTime={new Date(time).toISOString()} title={formatDateTime(time)} className={className} suppressHydrationWarning>
+    <time
+      dateTime={new Date(time).toISOString()}
+      title={formatDateTime(time)}
+      className={className}
+      suppressHydrationWarning
+    >
       {text}
     </time>
   );

@@ -45,7 +45,11 @@ export const toast = { success: show("success"), error: show("error"), info: sho
 
 /** At the top on a phone, where it can't come between a thumb and the buttons at the bottom. */
 export function Toaster() {
-  const shown = useSyncExternalStore(subscribe, () => toasts, () => none);
+  const shown = useSyncExternalStore(
+    subscribe,
+    () => toasts,
+    () => none,
+  );
   return (
     <div
       aria-live="polite"

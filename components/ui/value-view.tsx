@@ -29,7 +29,9 @@ function Value({ value, depth }: { value: unknown; depth: number }) {
 
 function Text({ text }: { text: string }) {
   if (text.includes("\n")) {
-    return <LongText text={text} className="block rounded-md border bg-subtle px-2.5 py-2 font-mono text-xs leading-5" />;
+    return (
+      <LongText text={text} className="block rounded-md border bg-subtle px-2.5 py-2 font-mono text-xs leading-5" />
+    );
   }
   // Quotes show blanks at either end, and tell the text "5" from the number 5.
   const ambiguous = /^$|^\s|\s$|^(true|false|null|-?[\d.]+)$/.test(text);
