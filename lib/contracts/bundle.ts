@@ -1,0 +1,43 @@
+import type { Signed } from "@/lib/ledger/signature";
+
+/** On a 304, this header holds a fresh signed head, as base64url JSON. */
+export const HEAD_HEADER = "gatehouse-head";
+
+/** What is signed. It vouches for the two parts by their SHA-256, and a bundle's age counts from it. */
+export interface BundleHead {
+  environment: string;
+  key_id: string;
+  issued_at: number;
+  policies_digest: string;
+  controls_digest: string;
+}
+
+export interface BundledAgent {
+  name: string;
+  version: number;
+  digest: string;
+  /** The validated policy document as JSON text, so that a runtime parses only the agents that it uses. */
+  document: string;
+}
+
+/** The part that changes on publishing. */
+export interface BundlePolicies {
+  /** Every agent that the key may act for, published or not. */
+  key_agents: string[];
+  agents: BundledAgent[];
+  guardrails: unknown;
+  /** Keys the digest of a call's real arguments. */
+  digest_key: string;
+}
+
+export interface Bundle {
+  head: Signed;
+  /** `BundlePolicies` as JSON text; left out when the runtime said that it has this part. */
+  policies?: string;
+  /** `Controls` as JSON text. */
+  controls: string;
+}
+
+export function bundleEtag(head: Pick<BundleHead, "policies_digest" | "controls_digest">): string {
+  return `"${head.policies_digest}.${head.controls_digest}"`;
+}

@@ -1,0 +1,16 @@
+/** What the console listens for. Every query key starts with the topic that outdates it. */
+export const TOPICS = [
+  "access",
+  "agents",
+  "drafts",
+  "catalogue",
+  "approvals",
+  "events",
+  "runtimes",
+  "controls",
+  "monitoring",
+  "notifications",
+  "settings",
+] as const;
+
+export type Topic = (typeof TOPICS)[number];

@@ -1,0 +1,6 @@
+/** next-auth's encrypted cookie. It holds only `{ sid }`. */
+export const SESSION_COOKIE = "gatehouse.session";
+
+export const SESSION_SECONDS = 14 * 24 * 60 * 60;
+
+export const MIN_PASSWORD_LENGTH = 10;
