@@ -1,0 +1,11 @@
+import type { Command } from "./command";
+
+export interface CommandEntry {
+  summary: string;
+  load(): Promise<{ default: Command }>;
+  /** The exit code of every failure, usage errors included, for a caller to whom other codes mean "carry on". */
+  failureCode?: number;
+}
+
+/** Each file is loaded only when its command runs, so that no command pays for another's start. */
+export const COMMANDS: Record<string, CommandEntry> = {};

@@ -1,0 +1,69 @@
+#!/usr/bin/env node
+import { parseArgs } from "node:util";
+import { version } from "@/package.json";
+import { type Command, type Invocation, type Options, UsageError } from "./command";
+import { COMMANDS } from "./commands";
+
+const [name = "--help", ...words] = process.argv.slice(2);
+const entry = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+
+async function unknown(kind: string, word: string, known: string[]): Promise<UsageError> {
+  const { closest, distance } = await import("fastest-levenshtein");
+  const guess = closest(word, known);
+  return new UsageError(`Unknown ${kind} "${word}".${distance(word, guess) <= 2 ? ` Did you mean "${guess}"?` : ""}`);
+}
+
+/** Undefined when the words ask for help. */
+async function parse(command: Command): Promise<Invocation<Options> | undefined> {
+  const end = command.takesCommandLine && words.includes("--") ? words.indexOf("--") : words.length;
+  const options = { ...command.options, help: { type: "boolean", short: "h" } } as const;
+  const config = { args: words.slice(0, end), options, allowPositionals: true };
+  for (const token of parseArgs({ ...config, strict: false, tokens: true }).tokens) {
+    if (token.kind !== "option") continue;
+    if (token.name === "help") return undefined;
+    if (Object.hasOwn(options, token.name)) continue;
+    const known = Object.keys(options).map((long) => `--${long}`);
+    throw await unknown("option", token.rawName, known);
+  }
+  try {
+    const { values, positionals } = parseArgs(config);
+    return { values, operands: positionals, commandLine: words.slice(end + 1) };
+  } catch (error) {
+    throw new UsageError(`${(error as Error).message.split("\n")[0]?.replace(/\.$/, "")}.`);
+  }
+}
+
+async function main(): Promise<number> {
+  if (entry) {
+    const { default: command } = await entry.load();
+    const invocation = await parse(command);
+    if (invocation) return (await command.run(invocation)) ?? 0;
+    console.log((await import("./help")).commandHelp(name, entry.summary, command));
+  } else if (name === "--version" || name === "-v") {
+    console.log(version);
+  } else if (["--help", "-h", "help"].includes(name)) {
+    console.log((await import("./help")).generalHelp());
+  } else {
+    throw await unknown("command", name, [...Object.keys(COMMANDS), "--help", "--version"]);
+  }
+  return 0;
+}
+
+function fail(error: unknown): number {
+  const isUsage = error instanceof UsageError;
+  const hint = isUsage ? ` See "gatehouse ${entry ? `${name} ` : ""}--help".` : "";
+  console.error(`gatehouse: ${error instanceof Error ? error.message : error}${hint}`);
+  return entry?.failureCode ?? (isUsage ? 2 : 1);
+}
+
+// A reader that has seen enough, such as `head`, is not an error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  process.exit(error.code === "EPIPE" ? (entry?.failureCode ?? process.exitCode) : fail(error));
+});
+process.on("uncaughtException", (error) => process.exit(fail(error)));
+
+main()
+  .catch(fail)
+  .then((code) => {
+    process.exitCode = code;
+  });

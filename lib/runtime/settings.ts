@@ -1,0 +1,16 @@
+export interface Connection {
+  url: string;
+  key: string;
+}
+
+export function connectionSettings(given: Partial<Connection> = {}): Connection {
+  const url = (given.url ?? process.env.GATEHOUSE_URL)?.trim();
+  const key = (given.key ?? process.env.GATEHOUSE_KEY)?.trim();
+  if (!url) throw new Error("Set GATEHOUSE_URL to the server's address, such as http://localhost:3000.");
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new Error("GATEHOUSE_URL must be an address that starts with http:// or https://.");
+  }
+  if (!key) throw new Error("Set GATEHOUSE_KEY to a key from the Gatehouse console.");
+  if (!/^[!-~]+$/.test(key)) throw new Error("GATEHOUSE_KEY holds a space or another character that no key has.");
+  return { url, key };
+}
