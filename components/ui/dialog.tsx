@@ -5,6 +5,7 @@ import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
+import { Form } from "./form";
 
 export type DialogProps = {
   open: boolean;
@@ -22,7 +23,7 @@ export type DialogProps = {
 function Panel({ open, onOpenChange, title, description, footer, onSubmit, className, children }: DialogProps) {
   // Radix returns focus only to its own trigger, and these panels are opened by state.
   const opener = useRef<Element | null>(null);
-  const layout = "flex min-h-0 flex-1 flex-col";
+  const layout = "flex min-h-0 flex-1 flex-col gap-0";
   const content = (
     <>
       <div className="min-h-0 flex-1 overflow-y-auto px-5 pt-1 pb-5 empty:p-0">{children}</div>
@@ -49,16 +50,7 @@ function Panel({ open, onOpenChange, title, description, footer, onSubmit, class
             {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
           </div>
           {onSubmit ? (
-            <form
-              className={layout}
-              onSubmit={(event) => {
-                event.preventDefault();
-                event.stopPropagation();
-                onSubmit(new FormData(event.currentTarget));
-              }}
-            >
-              {content}
-            </form>
+            <Form className={layout} onSubmit={onSubmit}>{content}</Form>
           ) : (
             <div className={layout}>{content}</div>
           )}

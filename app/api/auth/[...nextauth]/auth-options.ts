@@ -1,0 +1,37 @@
+import type { AuthOptions } from "next-auth";
+import CredentialsProvider from "next-auth/providers/credentials";
+import { createClient } from "@/lib/client";
+import { SESSION_COOKIE, SESSION_SECONDS } from "@/lib/contracts/session";
+
+function internalApi(key?: string) {
+  return createClient({ url: process.env.GATEHOUSE_INTERNAL_URL, key });
+}
+
+/** Sessions live in the API. next-auth only carries a session's id, in an encrypted cookie. */
+export function authOptions(): AuthOptions {
+  const secure = process.env.NEXTAUTH_URL?.startsWith("https:") ?? false;
+  return {
+    session: { strategy: "jwt", maxAge: SESSION_SECONDS },
+    cookies: { sessionToken: { name: SESSION_COOKIE, options: { httpOnly: true, sameSite: "lax", path: "/", secure } } },
+    pages: { signIn: "/sign-in", error: "/sign-in" },
+    providers: [
+      CredentialsProvider({
+        credentials: { email: {}, password: {} },
+        // When the API refuses, next-auth hands its message on to the form.
+        async authorize(given) {
+          const body = { email: given?.email ?? "", password: given?.password ?? "" };
+          const { sid } = await internalApi()("POST /api/v1/sessions", { body });
+          return { id: sid };
+        },
+      }),
+    ],
+    callbacks: {
+      jwt: ({ token, user }) => ({ sid: user ? user.id : token.sid }),
+    },
+    events: {
+      async signOut({ token }) {
+        await internalApi(String(token.sid))("DELETE /api/v1/sessions/current");
+      },
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { Bot, Inbox, LayoutDashboard, type LucideIcon, Plug, Settings } from "lucide-react";
+import type { Permission } from "@/lib/contracts/roles";
+
+export type Destination = { href: string; label: string; permission?: Permission };
+export type Section = Destination & { icon: LucideIcon };
+
+/** In order of importance: a phone's bar holds the first four that the viewer may open, and More holds the rest. */
+export const SECTIONS: Section[] = [
+  { href: "/", label: "Overview", icon: LayoutDashboard, permission: "overview.read" },
+  { href: "/inbox", label: "Inbox", icon: Inbox, permission: "approvals.read" },
+  { href: "/agents", label: "Agents", icon: Bot, permission: "agents.read" },
+];
+
+/** At the foot of the sidebar. */
+export const UTILITIES: Section[] = [
+  { href: "/connect", label: "Connect an agent", icon: Plug, permission: "keys.manage" },
+  { href: "/settings", label: "Settings", icon: Settings },
+];
+
+export const SETTINGS_TABS: Destination[] = [
+  { href: "/settings/account", label: "Account" },
+  { href: "/settings/people", label: "People", permission: "people.manage" },
+  { href: "/settings/keys", label: "Runtime keys", permission: "keys.manage" },
+];

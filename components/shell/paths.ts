@@ -1,0 +1,7 @@
+export const requestPath = (requestId: string) => `/requests/${encodeURIComponent(requestId)}`;
+export const agentPath = (name: string) => `/agents/${encodeURIComponent(name)}`;
+
+/** The host program chooses a request's id, so any one word may be one. Quotes and a key copied along with it are dropped. */
+export function pastedRequestId(text: string): string | undefined {
+  return /^(?:["']?request_id["']?\s*[:=]\s*)?["'`]?([^\s"'`,]{1,200})["'`]?,?$/.exec(text.trim())?.[1];
+}

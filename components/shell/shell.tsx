@@ -1,0 +1,69 @@
+"use client";
+
+import { QueryClientProvider } from "@tanstack/react-query";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { useLiveUpdates } from "@/components/api/live-updates";
+import { createQueryClient } from "@/components/api/query-client";
+import { ViewerContext } from "@/components/api/viewer";
+import { QueryState } from "@/components/ui/query-state";
+import { ApiError } from "@/lib/client";
+import { BottomBar } from "./bottom-bar";
+import { Logo } from "./logo";
+import { Notices } from "./notices";
+import { useViewerQuery } from "./queries";
+import { Sidebar } from "./sidebar";
+import { useShortcuts } from "./use-shortcuts";
+
+const CommandPalette = lazy(() => import("./command-palette"));
+
+export function Shell({ children }: { children: ReactNode }) {
+  const [client] = useState(createQueryClient);
+  return (
+    <QueryClientProvider client={client}>
+      <SignedIn>{children}</SignedIn>
+    </QueryClientProvider>
+  );
+}
+
+function SignedIn({ children }: { children: ReactNode }) {
+  const viewer = useViewerQuery();
+  const live = useLiveUpdates();
+  const leavingToSignIn = viewer.error instanceof ApiError && viewer.error.status === 401;
+  if (viewer.data && !leavingToSignIn) {
+    return (
+      <ViewerContext value={viewer.data}>
+        <Frame live={live}>{children}</Frame>
+      </ViewerContext>
+    );
+  }
+  const splash = (
+    <div role="status" aria-label="Loading">
+      <Logo className="size-9 animate-pulse" />
+    </div>
+  );
+  return (
+    <main className="grid min-h-dvh place-items-center">
+      {leavingToSignIn ? splash : <QueryState query={viewer} loading={splash}>{() => null}</QueryState>}
+    </main>
+  );
+}
+
+function Frame({ live, children }: { live: boolean; children: ReactNode }) {
+  const [searching, setSearching] = useState(false);
+  const search = () => setSearching(true);
+  useShortcuts(() => setSearching((open) => !open));
+  return (
+    <>
+      <a href="#content" className="fixed top-2 left-2 z-50 not-focus:sr-only rounded-md bg-raised px-3 py-2 shadow-overlay">
+        Skip to content
+      </a>
+      <Sidebar onSearch={search} />
+      <main id="content" className="flex min-h-dvh min-w-0 flex-col pb-(--bottom-bar) md:ml-56">
+        <Notices live={live} />
+        {children}
+      </main>
+      <BottomBar onSearch={search} />
+      <Suspense>{searching && <CommandPalette onClose={() => setSearching(false)} />}</Suspense>
+    </>
+  );
+}
