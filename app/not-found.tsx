@@ -7,7 +7,12 @@ export const metadata = { title: "Not found" };
 export default function NotFound() {
   return (
     <main className="grid min-h-dvh place-items-center">
-      <EmptyState icon={Compass} titleAs="h1" title="There is no such page" actions={<ButtonLink href="/">Go to the overview</ButtonLink>}>
+      <EmptyState
+        icon={Compass}
+        titleAs="h1"
+        title="There is no such page"
+        actions={<ButtonLink href="/">Go to the overview</ButtonLink>}
+      >
         The address may be mistyped, or cut short.
       </EmptyState>
     </main>

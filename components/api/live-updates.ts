@@ -19,7 +19,8 @@ export function createRefresher(client: QueryClient, gapMs = REFRESH_GAP_MS) {
     const predicate = (query: Query) => follows(query, topic);
     while (outdated.delete(topic)) {
       // A first load is joined, not restarted, and its answer may be older than the change.
-      if (client.isFetching({ predicate: (query) => predicate(query) && query.state.data === undefined })) outdated.add(topic);
+      if (client.isFetching({ predicate: (query) => predicate(query) && query.state.data === undefined }))
+        outdated.add(topic);
       await client.invalidateQueries({ predicate });
       await new Promise((resolve) => setTimeout(resolve, gapMs));
     }

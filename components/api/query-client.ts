@@ -30,7 +30,9 @@ export function createQueryClient(): QueryClient {
     mutationCache: new MutationCache({
       onSuccess: (_data, _variables, _result, { meta }) =>
         meta?.topics &&
-        client.invalidateQueries({ predicate: (query) => Boolean(meta.topics?.some((topic) => follows(query, topic))) }),
+        client.invalidateQueries({
+          predicate: (query) => Boolean(meta.topics?.some((topic) => follows(query, topic))),
+        }),
     }),
   });
   return client;

@@ -38,7 +38,8 @@ export function Requires({ permission, children }: { permission: Permission; chi
       className="py-28"
       actions={<ButtonLink href="/">Go to the overview</ButtonLink>}
     >
-      It needs the role {new Intl.ListFormat("en", { type: "disjunction" }).format(roles)}. An admin can change your roles.
+      It needs the role {new Intl.ListFormat("en", { type: "disjunction" }).format(roles)}. An admin can change your
+      roles.
     </EmptyState>
   );
 }

@@ -11,9 +11,30 @@ import { navRow } from "./nav-link";
 import { parseTheme, THEME_COOKIE, type Theme } from "./theme";
 
 const themes = [
-  { value: "system", label: <><Monitor /> System</> },
-  { value: "light", label: <><Sun /> Light</> },
-  { value: "dark", label: <><Moon /> Dark</> },
+  {
+    value: "system",
+    label: (
+      <>
+        <Monitor /> System
+      </>
+    ),
+  },
+  {
+    value: "light",
+    label: (
+      <>
+        <Sun /> Light
+      </>
+    ),
+  },
+  {
+    value: "dark",
+    label: (
+      <>
+        <Moon /> Dark
+      </>
+    ),
+  },
 ] as const;
 
 function ThemeSwitch() {

@@ -14,7 +14,10 @@ export function BottomBar({ onSearch }: { onSearch: () => void }) {
   const others = [...sections.slice(IN_BAR), ...usePermitted(UTILITIES)];
   const more = useRef<HTMLDialogElement>(null);
   return (
-    <nav aria-label="Main" className="fixed inset-x-0 bottom-0 z-30 flex h-(--bottom-bar) bg-surface shadow-[0_-1px_var(--color-line)] md:hidden">
+    <nav
+      aria-label="Main"
+      className="fixed inset-x-0 bottom-0 z-30 flex h-(--bottom-bar) bg-surface shadow-[0_-1px_var(--color-line)] md:hidden"
+    >
       {sections.slice(0, IN_BAR).map(({ href, label, icon: Icon }) => (
         <NavLink key={href} href={href} className={barItem}>
           <Icon />

@@ -13,7 +13,8 @@ type Choice = { href: string; label: string; icon: LucideIcon };
 export default function CommandPalette({ onClose }: { onClose: () => void }) {
   const router = useRouter();
   const [typed, setTyped] = useState("");
-  const matching = (choices: Choice[]) => choices.filter(({ label }) => label.toLowerCase().includes(typed.trim().toLowerCase()));
+  const matching = (choices: Choice[]) =>
+    choices.filter(({ label }) => label.toLowerCase().includes(typed.trim().toLowerCase()));
   const requestId = pastedRequestId(typed);
   const groups: Record<string, Choice[]> = {
     Pages: matching(usePermitted([...SECTIONS, ...UTILITIES])),
@@ -46,7 +47,9 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
           onPaste={({ clipboardData }) => {
             const text = clipboardData.getData("text");
             const id = pastedRequestId(text);
-            const namesSomethingElse = Object.values(groups).flat().some(({ label }) => label.includes(text.trim()));
+            const namesSomethingElse = Object.values(groups)
+              .flat()
+              .some(({ label }) => label.includes(text.trim()));
             if (id && typed === "" && !namesSomethingElse) go(requestPath(id));
           }}
           placeholder="Find a page or an agent, or paste a request_id"
@@ -58,7 +61,10 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
         {Object.entries(groups)
           .filter(([, choices]) => choices.length > 0)
           .map(([heading, choices]) => (
-            <Command.Group key={heading} heading={<p className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</p>}>
+            <Command.Group
+              key={heading}
+              heading={<p className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</p>}
+            >
               {choices.map(({ href, label, icon: Icon }) => (
                 <Command.Item
                   key={href}

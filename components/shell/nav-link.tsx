@@ -29,7 +29,9 @@ export function PendingCount({ className }: { className: string }) {
   const count = usePendingCount();
   if (count === 0) return null;
   return (
-    <span className={`min-w-4.5 rounded-full bg-accent-solid px-1.5 text-center font-semibold text-[11px] text-white tabular-nums leading-4.5 ${className}`}>
+    <span
+      className={`min-w-4.5 rounded-full bg-accent-solid px-1.5 text-center font-semibold text-[11px] text-white tabular-nums leading-4.5 ${className}`}
+    >
       {formatCompact(count)}
       <span className="sr-only"> waiting</span>
     </span>

@@ -21,7 +21,8 @@ export function HttpsNotice({ className }: { className?: string }) {
   if (window.isSecureContext) return null;
   return (
     <Callout tone="warning" title="This connection is not encrypted" className={className}>
-      Others on the network can read passwords and approvals. Serve Gatehouse over HTTPS and set <Code>GATEHOUSE_PUBLIC_URL</Code>.
+      Others on the network can read passwords and approvals. Serve Gatehouse over HTTPS and set{" "}
+      <Code>GATEHOUSE_PUBLIC_URL</Code>.
     </Callout>
   );
 }

@@ -8,7 +8,13 @@ export function PageError({ error }: { error: Error }) {
   // A reload also mends the commonest cause: scripts that an upgrade of the server has replaced.
   const reload = <Button onClick={() => location.reload()}>Reload the page</Button>;
   return (
-    <EmptyState icon={TriangleAlert} titleAs="h1" title="This page ran into a problem" actions={reload} className="py-28">
+    <EmptyState
+      icon={TriangleAlert}
+      titleAs="h1"
+      title="This page ran into a problem"
+      actions={reload}
+      className="py-28"
+    >
       {error.message}
     </EmptyState>
   );

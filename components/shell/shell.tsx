@@ -43,7 +43,13 @@ function SignedIn({ children }: { children: ReactNode }) {
   );
   return (
     <main className="grid min-h-dvh place-items-center">
-      {leavingToSignIn ? splash : <QueryState query={viewer} loading={splash}>{() => null}</QueryState>}
+      {leavingToSignIn ? (
+        splash
+      ) : (
+        <QueryState query={viewer} loading={splash}>
+          {() => null}
+        </QueryState>
+      )}
     </main>
   );
 }
@@ -54,7 +60,10 @@ function Frame({ live, children }: { live: boolean; children: ReactNode }) {
   useShortcuts(() => setSearching((open) => !open));
   return (
     <>
-      <a href="#content" className="fixed top-2 left-2 z-50 not-focus:sr-only rounded-md bg-raised px-3 py-2 shadow-overlay">
+      <a
+        href="#content"
+        className="fixed top-2 left-2 z-50 not-focus:sr-only rounded-md bg-raised px-3 py-2 shadow-overlay"
+      >
         Skip to content
       </a>
       <Sidebar onSearch={search} />

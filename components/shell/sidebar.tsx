@@ -10,7 +10,10 @@ import { SECTIONS, UTILITIES } from "./navigation";
 export function Sidebar({ onSearch }: { onSearch: () => void }) {
   const viewer = useViewer();
   return (
-    <aside aria-label="Sidebar" className="fixed inset-y-0 left-0 flex w-56 flex-col gap-3 overflow-y-auto border-r p-3 max-md:hidden">
+    <aside
+      aria-label="Sidebar"
+      className="fixed inset-y-0 left-0 flex w-56 flex-col gap-3 overflow-y-auto border-r p-3 max-md:hidden"
+    >
       <div className="flex h-9 shrink-0 items-center gap-2 px-1 font-semibold tracking-tight">
         <Logo />
         Gatehouse
@@ -44,7 +47,11 @@ export function Sidebar({ onSearch }: { onSearch: () => void }) {
         <span className="flex-1 truncate">{viewer.name}</span>
         <ChevronsUpDown className="mr-1 size-3.5 text-muted" />
       </button>
-      <div id="account-menu" popover="auto" className="inset-auto bottom-14 left-3 w-64 animate-fade rounded-lg border bg-raised p-1.5 text-ink shadow-overlay">
+      <div
+        id="account-menu"
+        popover="auto"
+        className="inset-auto bottom-14 left-3 w-64 animate-fade rounded-lg border bg-raised p-1.5 text-ink shadow-overlay"
+      >
         <AccountPanel />
       </div>
     </aside>

@@ -14,7 +14,8 @@ export function useShortcuts(togglePalette: () => void): void {
   });
 
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
-    const inField = event.target instanceof Element && event.target.closest("input, textarea, [contenteditable], [role=dialog]");
+    const inField =
+      event.target instanceof Element && event.target.closest("input, textarea, [contenteditable], [role=dialog]");
     if (inField || event.defaultPrevented) return;
     const id = pastedRequestId(event.clipboardData?.getData("text") ?? "");
     if (id && mayLeave()) router.push(requestPath(id));

@@ -14,7 +14,11 @@ function onHashChange(listener: () => void) {
 
 /** The token follows the #, which a browser sends to no server and no log. Undefined until the page's script runs. */
 export function useLinkToken(): string | undefined {
-  return useSyncExternalStore(onHashChange, () => location.hash.slice(1), () => undefined);
+  return useSyncExternalStore(
+    onHashChange,
+    () => location.hash.slice(1),
+    () => undefined,
+  );
 }
 
 /** The frame of the pages that come before signing in. Their forms appear only once they work. */
@@ -39,7 +43,15 @@ export function EntryFrame({ children }: { children: ReactNode }) {
   );
 }
 
-export function EntryCard({ title, description, children }: { title: string; description?: ReactNode; children?: ReactNode }) {
+export function EntryCard({
+  title,
+  description,
+  children,
+}: {
+  title: string;
+  description?: ReactNode;
+  children?: ReactNode;
+}) {
   return (
     <Card className="flex flex-col gap-5 rounded-xl p-6 md:p-7">
       <div>

@@ -15,7 +15,12 @@ export function InvitationForm() {
   const { fields, rest } = fieldErrors(accept.error, "password");
 
   if (!token) {
-    return <EntryCard title="This link is incomplete" description="Open the whole link that you were sent, including the part after the #." />;
+    return (
+      <EntryCard
+        title="This link is incomplete"
+        description="Open the whole link that you were sent, including the part after the #."
+      />
+    );
   }
   return (
     <EntryCard title="Join Gatehouse" description="You were invited. Choose a password to finish.">

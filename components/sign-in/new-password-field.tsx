@@ -12,7 +12,13 @@ export function NewPasswordField({ label = "Password", error }: { label?: string
   return (
     <Field label={label} error={error} hint={error ? undefined : `At least ${MIN_PASSWORD_LENGTH} characters.`}>
       <div className="relative">
-        <Input name="password" type={shown ? "text" : "password"} autoComplete="new-password" required className="pr-11" />
+        <Input
+          name="password"
+          type={shown ? "text" : "password"}
+          autoComplete="new-password"
+          required
+          className="pr-11"
+        />
         <Button
           variant="ghost"
           size="icon"

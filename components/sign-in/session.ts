@@ -8,7 +8,10 @@ async function post(action: string, fields: Record<string, string> = {}): Promis
     }
   };
   const { csrfToken } = await ask("csrf");
-  const { url } = await ask(action, { method: "POST", body: new URLSearchParams({ ...fields, csrfToken, json: "true" }) });
+  const { url } = await ask(action, {
+    method: "POST",
+    body: new URLSearchParams({ ...fields, csrfToken, json: "true" }),
+  });
   const outcome = new URL(url, location.origin);
   if (outcome.searchParams.has("csrf")) {
     throw new Error(`The browser did not keep the sign-in cookie. Allow cookies, or open ${outcome.origin}.`);

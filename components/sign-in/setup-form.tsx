@@ -18,7 +18,10 @@ export function SetupForm() {
 
   if (needed === false) {
     return (
-      <EntryCard title="Gatehouse is already set up" description="This link works only once. Sign in, or ask an admin to invite you.">
+      <EntryCard
+        title="Gatehouse is already set up"
+        description="This link works only once. Sign in, or ask an admin to invite you."
+      >
         <ButtonLink href="/sign-in" variant="primary" size="lg">
           Sign in
         </ButtonLink>
@@ -26,13 +29,23 @@ export function SetupForm() {
     );
   }
   if (!token) {
-    return <EntryCard title="This link is incomplete" description="Open the whole link that the server printed, including the part after the #." />;
+    return (
+      <EntryCard
+        title="This link is incomplete"
+        description="Open the whole link that the server printed, including the part after the #."
+      />
+    );
   }
   return (
     <EntryCard title="Create the first admin" description="This account can do everything, and invites everyone else.">
       <Form
         onSubmit={(values) =>
-          setUp.mutate({ token, name: textOf(values, "name"), email: textOf(values, "email"), password: textOf(values, "password") })
+          setUp.mutate({
+            token,
+            name: textOf(values, "name"),
+            email: textOf(values, "email"),
+            password: textOf(values, "password"),
+          })
         }
       >
         <Field label="Name" error={fields.name}>

@@ -18,7 +18,9 @@ export function SignInForm() {
           Open the one-time link that the server printed when it started. It creates the first admin.
         </Callout>
       )}
-      <Form onSubmit={(values) => signIn.mutate({ email: textOf(values, "email"), password: textOf(values, "password") })}>
+      <Form
+        onSubmit={(values) => signIn.mutate({ email: textOf(values, "email"), password: textOf(values, "password") })}
+      >
         <Field label="Email">
           <Input name="email" type="email" autoComplete="username" required autoFocus />
         </Field>

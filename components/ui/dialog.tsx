@@ -50,7 +50,9 @@ function Panel({ open, onOpenChange, title, description, footer, onSubmit, class
             {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
           </div>
           {onSubmit ? (
-            <Form className={layout} onSubmit={onSubmit}>{content}</Form>
+            <Form className={layout} onSubmit={onSubmit}>
+              {content}
+            </Form>
           ) : (
             <div className={layout}>{content}</div>
           )}
