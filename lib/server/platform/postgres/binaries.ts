@@ -1,16 +1,36 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { OperatorError } from "@/lib/server/platform/operator-error";
+import { condaPrefix, installProgram, pathFolders } from "@/lib/server/platform/startup/install-program";
 
-export const oldestSupportedMajor = 14;
+const oldestSupportedMajor = 14;
+const majorToInstall = 17;
 
-/** Where conda or micromamba put the programs that Gatehouse asks them for. */
-export const condaPrefix = join(homedir(), ".local/share/gatehouse-tools");
+interface Wanted {
+  setting?: string;
+  major?: number;
+}
+
+/** As `findPostgres`, but installs PostgreSQL when the machine has none that suits. */
+export async function ensurePostgres({ setting, major }: Wanted): Promise<string> {
+  const present = findPostgres({ setting, major });
+  if (present) return present;
+
+  const label = major ? `PostgreSQL ${major}, the version that made this data,` : "PostgreSQL";
+  await installProgram({
+    label,
+    conda: `postgresql=${major ?? majorToInstall}`,
+    apt: major ? `postgresql-${major}` : "postgresql",
+    brew: `postgresql@${major ?? majorToInstall}`,
+  });
+  const installed = findPostgres({ major });
+  if (installed) return installed;
+  throw new OperatorError(`${label} was not found. Set GATEHOUSE_POSTGRES_BIN to the folder of its programs.`);
+}
 
 /** The folder that holds `postgres`, `initdb` and `pg_dump`: of exactly `major` if given, else of any supported version. */
-export function findPostgres({ setting, major }: { setting?: string; major?: number } = {}): string | undefined {
+export function findPostgres({ setting, major }: Wanted): string | undefined {
   const suits = (folder: string) => {
     const found = majorVersion(folder);
     return major ? found === major : found >= oldestSupportedMajor;
@@ -25,7 +45,7 @@ export function findPostgres({ setting, major }: { setting?: string; major?: num
 
 function usualFolders(): string[] {
   return [
-    ...(process.env.PATH ?? "").split(delimiter).filter(Boolean),
+    ...pathFolders(),
     ...versionedFolders("/usr/lib/postgresql", /^\d+$/),
     ...versionedFolders("/usr", /^pgsql-\d+$/),
     ...versionedFolders("/opt/homebrew/opt", /^postgresql@\d+$/),
