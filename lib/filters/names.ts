@@ -4,7 +4,8 @@ export const PERSONAL_FILTERS = ["email", "phone", "cn_id", "card", "iban", "pri
 export const STEERING_FILTERS = ["injection", "hidden_text"] as const;
 export const BUILT_IN_FILTERS = [...SECRET_FILTERS, ...PERSONAL_FILTERS, ...STEERING_FILTERS] as const;
 
-export type BuiltInFilter = (typeof BUILT_IN_FILTERS)[number];
+/** Hits also carry the names of the checks that always run. */
+export const RESERVED_NAMES: readonly string[] = [...BUILT_IN_FILTERS, "credential", "returns", "size", "error"];
 
 export const isSecretFilter = (name: string) => name === "secret" || name === "private_key";
 export const isSteeringFilter = (name: string) => name === "injection" || name === "hidden_text";

@@ -1,6 +1,6 @@
 import { RE2JS } from "re2js";
 import * as z from "zod";
-import { BUILT_IN_FILTERS, isSteeringFilter } from "./names";
+import { BUILT_IN_FILTERS, isSteeringFilter, RESERVED_NAMES } from "./names";
 
 const filterName = z.string().regex(/^[a-z][a-z0-9_]{0,39}$/, "Use up to 40 lower-case letters, digits and _.");
 const text = z.string().min(1).max(1000);
@@ -71,7 +71,8 @@ function checkNames(direction: "in" | "out") {
     const known = [...builtIn];
     for (const key of ["keywords", "patterns"] as const) {
       for (const name of Object.keys(settings[key] ?? {})) {
-        if (known.includes(name) || isSteeringFilter(name)) refuse([key, name], `"${name}" already names a filter.`);
+        if (known.includes(name) || RESERVED_NAMES.includes(name))
+          refuse([key, name], `"${name}" already names a filter.`);
         else known.push(name);
       }
     }

@@ -1,0 +1,118 @@
+import { type CredentialKind, credentialKind, isFilePath, isPlaceholder, looksGenerated } from "./credential-values";
+import { type Detector, holdsAt, matchAt, type Range, runEnd, startsWord } from "./detector";
+
+const NAME_BEFORE = /(?<=([\w.-]{0,40}))/y;
+const SEPARATOR =
+  /(?:\\{0,3}["'`]\]?|\*\*)?[ \t]{0,24}(?::[ \t]?(?:str|string|String)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,24}|[ \t](?:is[ \t]:?)?|>|[是为]:?[ \t]?/y;
+const QUOTE = /[bru]?(\\{0,3}["'`])/y;
+const BARE_VALUE = /[!#-&(-[\]-_a-~]{1,256}/y;
+const BARE_TAIL = /[!#-&(-[\]-_a-~]*/y;
+const LINE_END = /[ \t]{0,8}(?:$|[\r\n#]|\\[nr])/y;
+const CODE = /^[!&*(@[]|^[\w$.:?!>-]+[([<]|^[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[=>|/]/;
+const NAMES_ITSELF = /^[a-z_ .:-]*(?:pass|pwd|secret|token|key)[a-z_ .:-]*$/i;
+const SENTENCE = /^\p{Lu}\p{Ll}* |[^ -~]|^\W+$|^\s|\s$/u;
+const COMMON_WORD =
+  /^(?:number|boolean|object|unknown|varchar|secret|password|missing|invalid|incorrect|hidden|changed|expired|enabled|disabled|default|updated|unchanged|provided|correct|accepted|denied|failed|inherit)$/;
+const LONGEST_QUOTED = 4096;
+
+function quotedValue(text: string, start: number, quote: string, kind: CredentialKind): Range | undefined {
+  const rest = text.slice(start, start + LONGEST_QUOTED);
+  let length = rest.indexOf(quote);
+  while (length > 0 && quote.length === 1 && rest[length - 1] === "\\" && rest[length - 2] !== "\\") {
+    length = rest.indexOf(quote, length + 1);
+  }
+  if (length < 0) return bareValue(text, start, kind, "setting");
+  const value = rest.slice(0, Math.min(length, 256));
+  if (length < 4 || value.includes("\n") || value.includes("${") || isPlaceholder(value)) return;
+  const isWord = kind === "password" && !NAMES_ITSELF.test(value) && !SENTENCE.test(value) && !isFilePath(value);
+  return isWord || looksGenerated(value) ? [start, start + length] : undefined;
+}
+
+/** `setting` is NAME=value as in an env file, where the value is never an expression; `yaml` is name: value. */
+type Style = "setting" | "query" | "yaml" | "other";
+
+function bareValue(text: string, start: number, kind: CredentialKind, style: Style): Range | undefined {
+  const run = matchAt(BARE_VALUE, text, start)?.[0] ?? "";
+  const cut = style === "query" ? run.split(/[&;]/, 1)[0] : run.split(/<\/|[,;&](?=[\w-]+[=:])/, 1)[0];
+  const value = (cut ?? "").replace(style === "setting" ? /[,;)]{1,8}$/ : /[,;.)\]}>:]{1,8}$/, "");
+  if (value.length < 4 || isPlaceholder(cut ?? "") || isPlaceholder(value) || isFilePath(value)) return;
+  const end = value.length === 256 ? runEnd(BARE_TAIL, text, start) : start + value.length;
+  const literal = style === "setting" || style === "query";
+  if (CODE.test(value) && !(literal && /\d/.test(value) && !/^[\w.]+[([]/.test(value))) return;
+  if (kind !== "password") return looksGenerated(value) ? [start, end] : undefined;
+  if (literal) return /^[A-Z_]+$/.test(value) && NAMES_ITSELF.test(value) ? undefined : [start, end];
+  const mixed = value.length >= 6 && /[\d!@#$%^&*+]/.test(value) && !/^(?:pass|pwd|secret)\w*[A-Za-z_]\d$/i.test(value);
+  const word =
+    style === "yaml" && /^[a-z-]{6,}$/.test(value) && !COMMON_WORD.test(value) && holdsAt(LINE_END, text, end);
+  return mixed || word || looksGenerated(value) ? [start, end] : undefined;
+}
+
+function styleOf(name: string, before: string, separator: string): Style {
+  if (separator === "=" && /[?&;]/.test(before)) return "query";
+  if (separator === "=" && (name === name.toUpperCase() || /^--|\./.test(name) || /^\n?$/.test(before)))
+    return "setting";
+  return separator.trim() === ":" ? "yaml" : "other";
+}
+
+function assignedValue(text: string, match: RegExpExecArray): Range | undefined {
+  const nameEnd = match.index + match[0].length;
+  const separator = matchAt(SEPARATOR, text, nameEnd)?.[0];
+  if (!separator) return;
+  const lead = matchAt(NAME_BEFORE, text, match.index)?.[1] ?? "";
+  const name = lead + match[0];
+  const before = text[match.index - lead.length - 1] ?? "";
+  let kind = credentialKind(before === "\\" ? name.slice(1) : name);
+  if (!kind) return;
+  if (separator === ">" && before !== "<") return;
+  // A space assigns only after an option, or in SQL's PASSWORD 'x'.
+  const start = nameEnd + separator.length;
+  if (/^[ \t]$/.test(separator) && !name.startsWith("--") && !(name === "PASSWORD" && text[start] === "'")) return;
+  // In running text these are ordinary words, so their values must look generated.
+  if (/^(?:pass|secret)$/.test(name) && separator !== "=") kind = "token";
+  const quote = matchAt(QUOTE, text, start);
+  if (quote?.[1]) return quotedValue(text, start + quote[0].length, quote[1], kind);
+  return bareValue(text, start, kind, styleOf(name, before, separator));
+}
+
+const SCHEME = /(?:bearer|basic|token|bot|negotiate|ntlm|apikey) +/iy;
+const HEADER_SEPARATOR = /(?:\\{0,3}["']\]?)? ?[:=,] {0,4}(?:\\{0,3}["'`])?/y;
+const HEADER_VALUE = /[\w.~+/:-]{8}[\w.~+/:-]*=*/y;
+const COOKIES = /[\w.-]{1,64}=[\w%+/.:=|~-]{8}[^\r\n"'\\]*/y;
+
+function headerValue(text: string, match: RegExpExecArray): Range | undefined {
+  const name = match[0].toLowerCase();
+  const nameEnd = match.index + name.length;
+  const afterName = name === "bearer" ? match.index : runEnd(HEADER_SEPARATOR, text, nameEnd);
+  if (afterName === nameEnd || !startsWord(text, match.index)) return;
+  if (name === "cookie") return holdsAt(COOKIES, text, afterName) ? [afterName, COOKIES.lastIndex] : undefined;
+  const start = runEnd(SCHEME, text, afterName);
+  const value = matchAt(HEADER_VALUE, text.slice(start, start + 256), 0)?.[0];
+  if (!value || isPlaceholder(value)) return;
+  const certain = name !== "bearer" && start > afterName && !NAMES_ITSELF.test(value) && !/^[a-z]+\.?$/.test(value);
+  return certain || looksGenerated(value) ? [start, runEnd(HEADER_VALUE, text, start)] : undefined;
+}
+
+const HEADER = /^(?:authorization|bearer|cookie)$/i;
+
+const assignment: Detector = {
+  filter: "secret",
+  anchor:
+    /(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|key(?:_base|-data)?|credentials?|auth(?:orization)?|bearer|cookie)\b/gi,
+  locate: (text, match) => (HEADER.test(match[0]) ? headerValue(text, match) : assignedValue(text, match)),
+};
+
+const chineseAssignment: Detector = { filter: "secret", anchor: /密码|口令|[密秘]钥|令牌/g, locate: assignedValue };
+
+const PASSWORD_OPTION =
+  /(?:curl [^\n|;]{0,200}?(?<= )(?:-u ?|--user[ =])["']?[\w.@-]{1,64}:|mysql\w{0,5} [^\n|;]{0,200}?(?<= )-p["']?|sshpass -p ?["']?)([!#-&(-[\]-~]{4,256})/y;
+
+const commandOption: Detector = {
+  filter: "secret",
+  anchor: /curl |mysql|sshpass/g,
+  locate(text, { index }) {
+    const [line, value] = matchAt(PASSWORD_OPTION, text, index) ?? [];
+    if (line && value && !isPlaceholder(value)) return [index + line.length - value.length, index + line.length];
+  },
+};
+
+export const assignmentDetectors = [assignment, chineseAssignment, commandOption];
