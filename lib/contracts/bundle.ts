@@ -6,7 +6,9 @@ export const HEAD_HEADER = "gatehouse-head";
 /** What is signed. It vouches for the two parts by their SHA-256, and a bundle's age counts from it. */
 export interface BundleHead {
   environment: string;
-  key_id: string;
+  /** SHA-256 of the key that asked, so that a bundle is worthless to any other. */
+  key_hash: string;
+  /** Milliseconds since 1970. */
   issued_at: number;
   policies_digest: string;
   controls_digest: string;
