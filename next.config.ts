@@ -6,6 +6,7 @@ const config: NextConfig = {
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },
   experimental: { optimizePackageImports: ["radix-ui"] },
+  redirects: async () => [{ source: "/settings", destination: "/settings/account", permanent: false }],
   // The content security policy needs a nonce for each page, so proxy.ts sets it.
   headers: async () => [
     {

@@ -1,9 +1,8 @@
 "use client";
 
 import { useState } from "react";
-import { Button } from "./button";
 import { ErrorCallout } from "./callout";
-import { Dialog, type DialogProps } from "./dialog";
+import { Dialog, DialogActions, type DialogProps } from "./dialog";
 
 type ConfirmDialogProps = Omit<DialogProps, "footer" | "onSubmit"> & {
   confirmLabel: string;
@@ -45,14 +44,7 @@ export function ConfirmDialog({
       {...props}
       onOpenChange={close}
       onSubmit={confirm}
-      footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button type="submit" variant={danger ? "danger" : "primary"} pending={pending}>
-            {confirmLabel}
-          </Button>
-        </>
-      }
+      footer={<DialogActions submit={confirmLabel} danger={danger} pending={pending} />}
     >
       {children}
       <ErrorCallout error={error} className="not-first:mt-4" />

@@ -16,11 +16,13 @@ export type DialogProps = {
   footer?: ReactNode;
   /** Makes body and footer one form, so that Enter and a `type="submit"` button both submit. */
   onSubmit?: (values: FormData) => void;
+  /** A click outside does not close it. A form is always so, or a slip would lose what was typed. */
+  sticky?: boolean;
   className?: string;
   children?: ReactNode;
 };
 
-function Panel({ open, onOpenChange, title, description, footer, onSubmit, className, children }: DialogProps) {
+function Panel({ open, onOpenChange, title, description, footer, onSubmit, sticky, className, children }: DialogProps) {
   // Radix returns focus only to its own trigger, and these panels are opened by state.
   const opener = useRef<Element | null>(null);
   const layout = "flex min-h-0 flex-1 flex-col gap-0";
@@ -36,6 +38,7 @@ function Panel({ open, onOpenChange, title, description, footer, onSubmit, class
         <Radix.Overlay className="fixed inset-0 z-40 animate-fade bg-scrim" />
         <Radix.Content
           {...(description ? {} : { "aria-describedby": undefined })}
+          onInteractOutside={(event) => (sticky || onSubmit) && event.preventDefault()}
           onOpenAutoFocus={() => {
             opener.current = document.activeElement;
           }}
@@ -81,4 +84,18 @@ export function Dialog({ className, ...props }: DialogProps) {
 /** A side panel on a desktop, a bottom sheet on a phone. */
 export function Sheet({ className, ...props }: DialogProps) {
   return <Panel className={cn("md:inset-y-2 md:right-2 md:w-[calc(100%-1rem)] md:max-w-lg", className)} {...props} />;
+}
+
+/** The usual footer of a dialog with `onSubmit`. */
+export function DialogActions({ submit, pending, danger }: { submit: string; pending?: boolean; danger?: boolean }) {
+  return (
+    <>
+      <Radix.Close asChild>
+        <Button>Cancel</Button>
+      </Radix.Close>
+      <Button type="submit" variant={danger ? "danger" : "primary"} pending={pending}>
+        {submit}
+      </Button>
+    </>
+  );
 }

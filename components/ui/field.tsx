@@ -38,3 +38,18 @@ export function Field({ label, hint, error, className, children }: FieldProps) {
     </div>
   );
 }
+
+/** A Field for several checkboxes, each with a label of its own. */
+export function FieldGroup({ label, error, children }: Pick<FieldProps, "label" | "error" | "children">) {
+  return (
+    <fieldset className="min-w-0">
+      <legend className="mb-1.5 font-medium">{label}</legend>
+      {children}
+      {error && (
+        <p role="alert" className="mt-1.5 text-deny text-xs">
+          {error}
+        </p>
+      )}
+    </fieldset>
+  );
+}

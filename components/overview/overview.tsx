@@ -1,0 +1,90 @@
+"use client";
+
+import { ArrowRight, Bot, Plug } from "lucide-react";
+import { useCan } from "@/components/api/viewer";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { formatNumber, plural } from "@/components/ui/format";
+import { Page, PageHeader } from "@/components/ui/page";
+import { QueryState } from "@/components/ui/query-state";
+import { StatTile } from "@/components/ui/stat-tile";
+import type { Overview as Counts } from "@/lib/contracts/overview";
+import { DecisionSplit } from "./decision-split";
+import { useOverview } from "./queries";
+import { RecentRequests } from "./recent-requests";
+import { RunSamplesButton } from "./run-samples-button";
+import { Welcome } from "./welcome";
+
+export function Overview() {
+  const overview = useOverview();
+  const canStart = useCan("keys.manage");
+  if (overview.data?.agents === 0 && canStart) return <Welcome />;
+  const actions = canStart && overview.data && (
+    <>
+      <RunSamplesButton />
+      <ButtonLink href="/connect" prefetch={false}>
+        <Plug /> Connect your agent
+      </ButtonLink>
+    </>
+  );
+  return (
+    <Page>
+      <PageHeader title="Overview" actions={actions} />
+      <QueryState query={overview} isEmpty={({ agents }) => agents === 0} empty={<NoAgents />}>
+        {(counts) => <Activity counts={counts} />}
+      </QueryState>
+    </Page>
+  );
+}
+
+function NoAgents() {
+  return (
+    <Card>
+      <EmptyState icon={Bot} title="No agents yet">
+        Once a policy is published and its agent is connected, its activity shows here.
+      </EmptyState>
+    </Card>
+  );
+}
+
+function Activity({ counts: { agents, runtimes_connected, pending, last_24h, samples_running } }: { counts: Counts }) {
+  const waiting = pending.medium + pending.high;
+  const canApprove = useCan("approvals.read");
+  const canReadAgents = useCan("agents.read");
+  const canReadLog = useCan("audit.read");
+  return (
+    <>
+      {canApprove && waiting > 0 && (
+        <Callout
+          tone="accent"
+          title={`${plural(waiting, "call is", "calls are")} waiting for approval`}
+          action={
+            <ButtonLink href="/inbox" variant="primary" size="sm" className="max-md:w-full">
+              Open the inbox <ArrowRight />
+            </ButtonLink>
+          }
+        >
+          {samples_running && "Approve a sample's call, then open its request to watch the agent carry on."}
+        </Callout>
+      )}
+      <div className="grid grid-cols-2 gap-3 xl:grid-cols-4">
+        <StatTile
+          label="Waiting for approval"
+          value={waiting}
+          hint={`${formatNumber(pending.medium)} medium, ${formatNumber(pending.high)} high`}
+          href={canApprove ? "/inbox" : undefined}
+        />
+        <StatTile
+          label="Agents"
+          value={agents}
+          hint={`${plural(runtimes_connected, "runtime")} connected`}
+          href={canReadAgents ? "/agents" : undefined}
+        />
+        <DecisionSplit counts={last_24h} className="col-span-2" />
+      </div>
+      {canReadLog && <RecentRequests />}
+    </>
+  );
+}

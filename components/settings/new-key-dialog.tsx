@@ -1,0 +1,78 @@
+import Link from "next/link";
+import { useEnvironments } from "@/components/api/environments";
+import { fieldErrors } from "@/components/api/field-errors";
+import { useAgentNames } from "@/components/shell/queries";
+import { ErrorCallout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Code } from "@/components/ui/code-block";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field, FieldGroup } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input, Select } from "@/components/ui/input";
+import { chosenExpiry, ExpiryField } from "./expiry-field";
+import { useCreateKey } from "./queries";
+import { SecretDialog } from "./secret-dialog";
+
+export function NewKeyDialog({ onClose }: { onClose: () => void }) {
+  const create = useCreateKey();
+  const agents = useAgentNames();
+  const environments = useEnvironments();
+  const { fields, rest } = fieldErrors(create.error, "name", "agents");
+
+  if (create.data) {
+    return (
+      <SecretDialog title="Key created" label="key" secret={create.data.key} onClose={onClose}>
+        Give it to the runtime as <Code>GATEHOUSE_KEY</Code>.
+      </SecretDialog>
+    );
+  }
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title="New runtime key"
+      footer={<DialogActions submit="Create key" pending={create.isPending} />}
+      onSubmit={(values) =>
+        create.mutate({
+          name: textOf(values, "name"),
+          agents: values.getAll("agents").map(String),
+          environment: textOf(values, "environment"),
+          expires_in_days: chosenExpiry(values),
+        })
+      }
+    >
+      <div className="flex flex-col gap-4">
+        <Field label="Name" hint="Where it will be used." error={fields.name}>
+          <Input name="name" required placeholder="Support workers" />
+        </Field>
+        <FieldGroup label="Agents" error={fields.agents}>
+          <div className="flex max-h-48 flex-col overflow-y-auto rounded-md border px-3 md:gap-2 md:py-2.5">
+            {agents.map((agent) => (
+              <Checkbox key={agent} name="agents" value={agent} label={agent} />
+            ))}
+            {agents.length === 0 && (
+              <p className="text-muted max-md:py-3">
+                None yet.{" "}
+                <Link href="/connect" className="link">
+                  Connect an agent
+                </Link>{" "}
+                first.
+              </p>
+            )}
+          </div>
+        </FieldGroup>
+        <div className="grid grid-cols-2 gap-3">
+          <Field label="Environment">
+            <Select name="environment">
+              {environments.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+          <ExpiryField />
+        </div>
+        <ErrorCallout error={rest} />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,77 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { fieldErrors } from "@/components/api/field-errors";
+import { Button } from "@/components/ui/button";
+import { ErrorCallout } from "@/components/ui/callout";
+import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Code } from "@/components/ui/code-block";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input } from "@/components/ui/input";
+import { QueryState } from "@/components/ui/query-state";
+import { chosenExpiry, ExpiryField } from "./expiry-field";
+import { KeyTable } from "./key-table";
+import { useCreateToken, useRevokeToken, useTokens } from "./queries";
+import { SecretDialog } from "./secret-dialog";
+
+export function PersonalTokens() {
+  const [creating, setCreating] = useState(false);
+  const revoke = useRevokeToken();
+  return (
+    <Card>
+      <CardHeader
+        title="Personal tokens"
+        description="For the CLI and scripts. A token can do whatever you can, so never give one to an agent."
+        actions={
+          <Button onClick={() => setCreating(true)}>
+            <Plus /> New token
+          </Button>
+        }
+      />
+      <QueryState query={useTokens()} empty={<CardBody className="text-muted">You have no tokens.</CardBody>}>
+        {({ items }) => (
+          <KeyTable
+            label="Personal tokens"
+            keys={items}
+            consequence="Scripts that use it will be refused."
+            revoke={revoke.mutateAsync}
+          />
+        )}
+      </QueryState>
+      {creating && <NewTokenDialog onClose={() => setCreating(false)} />}
+    </Card>
+  );
+}
+
+function NewTokenDialog({ onClose }: { onClose: () => void }) {
+  const create = useCreateToken();
+  const { fields, rest } = fieldErrors(create.error, "name");
+
+  if (create.data) {
+    return (
+      <SecretDialog title="Token created" label="token" secret={create.data.key} onClose={onClose}>
+        Set it as <Code>GATEHOUSE_KEY</Code> for <Code>gatehouse apply</Code>, or send it as a bearer token.
+      </SecretDialog>
+    );
+  }
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title="New personal token"
+      footer={<DialogActions submit="Create token" pending={create.isPending} />}
+      onSubmit={(values) => create.mutate({ name: textOf(values, "name"), expires_in_days: chosenExpiry(values) })}
+    >
+      <div className="flex flex-col gap-4">
+        <Field label="Name" error={fields.name}>
+          <Input name="name" required placeholder="Policy pipeline" />
+        </Field>
+        <ExpiryField defaultDays={90} />
+        <ErrorCallout error={rest} />
+      </div>
+    </Dialog>
+  );
+}
