@@ -32,7 +32,7 @@ tests:
 }
 
 export function starterProgram(agent: string): string {
-  return `import { connect } from "gatehouse-runtime";
+  return `import { connect } from "gatehouse";
 
 const gatehouse = await connect();
 const task = gatehouse.task({ agent: ${JSON.stringify(agent)}, input: "Refund order A1" });
