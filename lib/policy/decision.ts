@@ -32,7 +32,7 @@ export interface Decision {
 
 export const OUTCOME_OF: Record<Tier, Outcome> = { low: "allow", medium: "approval", high: "approval", deny: "deny" };
 
-const RANK: Record<Tier, number> = { low: 0, medium: 1, high: 2, deny: 3 };
+export const RANK: Record<Tier, number> = { low: 0, medium: 1, high: 2, deny: 3 };
 
 export function isStricter(tier: Tier, than: Tier): boolean {
   return RANK[tier] > RANK[than];

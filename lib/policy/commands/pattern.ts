@@ -1,0 +1,3 @@
+export function parseCommandPattern(text: string): string[] {
+  return text.split(" ");
+}

@@ -1,0 +1,62 @@
+import { BOUNDS } from "@/lib/policy/bounds";
+import { JsonGauge } from "@/lib/policy/json";
+import type { DocumentPath } from "@/lib/policy/rule-path";
+import { type PolicyDocument, policyDocument } from "@/lib/policy/schema/document";
+import { meaningProblems } from "./meaning";
+import type { PolicyProblem } from "./problems";
+import { shapeProblems } from "./shape";
+import { Source } from "./source";
+
+export interface ReadOptions {
+  /** The time that `observe_until` is checked against. */
+  readonly now?: number;
+  /** Further checks of a document that has passed these; its problems get their lines too. */
+  readonly check?: (document: PolicyDocument) => Iterable<PolicyProblem>;
+}
+
+export type DocumentResult = { ok: true; document: PolicyDocument } | { ok: false; problems: PolicyProblem[] };
+
+const MAX_PROBLEMS = 100;
+const gauge = new JsonGauge(BOUNDS.documentCharacters, BOUNDS.documentDepth, BOUNDS.documentValues);
+
+/**
+ * Validates a policy, given as text or as a value, short of compiling its JSON Schemas. It needs no `eval`, so the
+ * console can run it on each keystroke.
+ */
+export function readDocument(input: unknown, options: ReadOptions = {}): DocumentResult {
+  if (typeof input !== "string") return validate(input, options);
+  const source = new Source(input);
+  if (source.problems.length > 0) return refused(source.problems);
+  const result = validate(source.value, options);
+  if (result.ok) return result;
+  const problems = result.problems.map((problem) => ({ ...problem, ...source.locate(problem.path) }));
+  return refused(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+}
+
+function validate(value: unknown, { now = Date.now(), check }: ReadOptions): DocumentResult {
+  const fault = value === undefined ? "nothing" : gauge.faultOf(value);
+  if (fault) return refused([{ message: `The policy holds ${fault}.`, path: [] }]);
+  // A copy, so that a later change to the caller's object can't change a compiled policy.
+  const plain: unknown = JSON.parse(JSON.stringify(value));
+  const reserved = pathOfReservedKey(plain);
+  if (reserved) return refused([{ message: '"__proto__" can\'t be a key.', remedy: "Rename it.", path: reserved }]);
+  const parsed = policyDocument.safeParse(plain, { jitless: true });
+  if (!parsed.success) return refused(shapeProblems(policyDocument, plain, parsed.error.issues.slice(0, MAX_PROBLEMS)));
+  const problems = [...meaningProblems(parsed.data, now)];
+  if (problems.length === 0 && check) problems.push(...check(parsed.data));
+  return problems.length > 0 ? refused(problems) : { ok: true, document: parsed.data };
+}
+
+/** zod and Ajv both skip this key, which would silently drop a condition on it. */
+function pathOfReservedKey(value: unknown): DocumentPath | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  for (const [key, member] of Object.entries(value)) {
+    const rest = key === "__proto__" ? [] : pathOfReservedKey(member);
+    if (rest) return [Array.isArray(value) ? Number(key) : key, ...rest];
+  }
+  return undefined;
+}
+
+function refused(problems: PolicyProblem[]): DocumentResult {
+  return { ok: false, problems: problems.slice(0, MAX_PROBLEMS) };
+}

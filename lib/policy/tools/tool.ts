@@ -1,0 +1,112 @@
+import { decisionAt } from "@/lib/policy/decision";
+import type { Inquiry } from "@/lib/policy/inquiry";
+import { type JsonObject, own } from "@/lib/policy/json";
+import type { Tables } from "@/lib/policy/layer";
+import { quote, Refusal } from "@/lib/policy/refusal";
+import type { TableName } from "@/lib/policy/schema/tables";
+import type { ToolDocument } from "@/lib/policy/schema/tools";
+import { BUILT_IN_TOOLS, type BuiltInKind, inputOf } from "./built-in";
+import { argumentNames } from "./declared";
+import type { SchemaCheck, SchemaCompiler } from "./json-schema";
+import { RuleSet } from "./rules";
+import { Targets } from "./targets";
+
+const TABLE_OF: Record<BuiltInKind, TableName> = {
+  read: "read",
+  search: "read",
+  glob: "read",
+  write: "write",
+  patch: "write",
+  command: "commands",
+  argv: "commands",
+  url: "hosts",
+  prose: "hosts",
+};
+
+export class Tool {
+  readonly targets: Targets;
+  /** Undefined for a built-in tool that takes any argument. */
+  private readonly argumentNames: ReadonlySet<string> | undefined;
+  private readonly acceptsExtra: boolean;
+  private readonly checkInput: SchemaCheck | undefined;
+  private readonly rules: RuleSet;
+  private sensitive: boolean | undefined = undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly document: ToolDocument,
+    schemas: SchemaCompiler,
+  ) {
+    const builtIn = own(BUILT_IN_TOOLS, name);
+    const names = argumentNames(inputOf(name, document) ?? {});
+    this.argumentNames = !document.input && builtIn && builtIn.others === undefined ? undefined : names;
+    this.acceptsExtra = document.extra_args === "allow";
+    this.checkInput = document.input && schemas.compile(document.input);
+    this.rules = new RuleSet(name, document);
+    this.targets = new Targets(document, builtIn, (argument) => this.acceptsExtra || names.has(argument));
+  }
+
+  judge(args: JsonObject, inquiry: Inquiry): void {
+    const extra = this.extraArguments(args);
+    if (extra && !this.acceptsExtra) {
+      const reason = `${this.name} has no granted argument ${quote(extra[0] ?? "")}. Call it without that.`;
+      throw new Refusal(reason, `tools.${this.name}.input`);
+    }
+    const fault = this.checkInput?.(extra ? without(args, extra) : args);
+    if (fault) throw new Refusal(`The input doesn't fit ${this.name}: ${fault}.`, `tools.${this.name}.input`);
+    const decision = this.rules.decide(args, inquiry);
+    inquiry.add("tool", this.name, decision);
+    if (!inquiry.isSettled) this.targets.judge(args, inquiry);
+    if (extra) this.report(extra, inquiry);
+  }
+
+  isSensitive(tables: Tables): boolean {
+    const { sensitive, tier, rules = [] } = this.document;
+    this.sensitive ??=
+      sensitive === true ||
+      [tier, ...rules.map((rule) => rule.tier)].some(needsApproval) ||
+      [...this.targets.kinds].some((kind) => {
+        const table = tables[TABLE_OF[kind]];
+        // Any command line can reach medium, through a variable.
+        return (
+          TABLE_OF[kind] === "commands" ||
+          table?.medium?.length ||
+          table?.high?.length ||
+          needsApproval(table?.otherwise)
+        );
+      });
+    return this.sensitive;
+  }
+
+  extraArguments(args: JsonObject): string[] | undefined {
+    if (this.argumentNames === undefined) return undefined;
+    let extra: string[] | undefined;
+    for (const key in args) {
+      if (this.argumentNames.has(key) || args[key] === undefined) continue;
+      extra ??= [];
+      extra.push(key);
+    }
+    return extra;
+  }
+
+  private report(extra: string[], inquiry: Inquiry): void {
+    const rule = `tools.${this.name}.extra_args`;
+    for (const argument of extra) {
+      inquiry.add("extra_argument", argument, decisionAt("low", `${quote(argument)} is accepted unchecked.`, rule));
+    }
+    const { decision } = inquiry;
+    if (decision === undefined || decision.tier === "deny") return;
+    const reason = `${decision.reason} Extra arguments were accepted unchecked: ${quote(extra.join(", "))}.`;
+    inquiry.decision = { ...decision, reason };
+  }
+}
+
+function needsApproval(tier: string | undefined): boolean {
+  return tier === "medium" || tier === "high";
+}
+
+/** Accepted extras are kept from a schema that says `additionalProperties: false`. */
+function without(args: JsonObject, keys: string[]): JsonObject {
+  const dropped = new Set(keys);
+  return Object.fromEntries(Object.entries(args).filter(([key]) => !dropped.has(key)));
+}
