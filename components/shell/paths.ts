@@ -3,5 +3,7 @@ export const agentPath = (name: string) => `/agents/${encodeURIComponent(name)}`
 
 /** The host program chooses a request's id, so any one word may be one. Quotes and a key copied along with it are dropped. */
 export function pastedRequestId(text: string): string | undefined {
+  // A key or an invitation link, pasted by a slip, must not end up in the address and the history.
+  if (/gate_|:\/\//.test(text)) return undefined;
   return /^(?:["']?request_id["']?\s*[:=]\s*)?["'`]?([^\s"'`,]{1,200})["'`]?,?$/.exec(text.trim())?.[1];
 }

@@ -1,0 +1,80 @@
+import { test as base, expect } from "@playwright/test";
+import { startServer } from "@/tests/support/server-process";
+import { watchForErrors } from "./checks";
+import { adminClient, ensurePerson, signInContext } from "./people";
+
+export { expectAccessible } from "./checks";
+export { ADMIN_EMAIL, clientFor, PASSWORD } from "./people";
+export { expect };
+
+export const SCREENS = {
+  desktop: { viewport: { width: 1440, height: 900 } },
+  phone: { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true },
+};
+
+export const test = base.extend({
+  /** More settings for the server: `test.use({ serverEnv })` at the top of a spec. */
+  serverEnv: [{}, { option: true }],
+
+  running: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const running = {};
+      await use(running);
+      await running.server?.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  /** A production server with an empty database, shared by the tests of one spec file. */
+  server: async ({ running, serverEnv }, use, { file }) => {
+    if (running.file !== file) {
+      await running.server?.stop();
+      Object.assign(running, { server: await startServer({ env: serverEnv }), admin: undefined, file });
+    }
+    await use(running.server);
+  },
+
+  /** The typed API client, as the first admin. */
+  admin: async ({ running, server }, use) => {
+    running.admin ??= await adminClient(server);
+    await use(running.admin);
+  },
+
+  /** What went wrong in the test's pages. Anything left in it fails the test. */
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  pageErrors: async ({}, use) => {
+    const errors = [];
+    await use(errors);
+    expect(errors, "errors in the browser").toEqual([]);
+  },
+
+  /** `openPage({ screen: "phone", colorScheme: "dark" })`: a page in a browser of its own, signed out. */
+  openPage: async ({ browser, server, pageErrors }, use) => {
+    const contexts = [];
+    await use(async ({ screen = "desktop", ...options } = {}) => {
+      const context = await browser.newContext({
+        baseURL: server.url,
+        reducedMotion: "reduce",
+        ...SCREENS[screen],
+        ...options,
+      });
+      contexts.push(context);
+      await watchForErrors(context, pageErrors);
+      return context.newPage();
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+  },
+
+  page: async ({ openPage }, use) => use(await openPage()),
+
+  /** `signedIn("approver", { screen: "phone" })`: a page for approver@example.com, or for another `email`. */
+  signedIn: async ({ server, admin, openPage }, use) => {
+    await use(async (role, { email, name, groups, ...options } = {}) => {
+      const person = await ensurePerson(server, admin, { role, email, name, groups });
+      const page = await openPage(options);
+      await signInContext(page.context(), person.email);
+      return page;
+    });
+  },
+});
