@@ -38,9 +38,11 @@ const isCollection = (value: object): value is Map<unknown, unknown> =>
   value instanceof Map || value instanceof Headers || value instanceof URLSearchParams;
 
 function arrivesLater(value: object) {
+  const has = (name: string) => typeof Reflect.get(value, name) === "function";
   return (
     Symbol.asyncIterator in value ||
-    ["then", "next", "arrayBuffer", "getReader"].some((name) => typeof Reflect.get(value, name) === "function")
+    (Symbol.iterator in value && has("next")) ||
+    ["then", "arrayBuffer", "getReader"].some(has)
   );
 }
 

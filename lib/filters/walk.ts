@@ -18,7 +18,6 @@ const MAX_DEPTH = 256;
 const MAX_OBJECTS = 2_000_000;
 /** Keys that say nothing themselves, so the name comes from beside or above: { name: "PASSWORD", value }. */
 const NAMELESS = new Set(["value", "values", "Value", "current", "new", "old", "plain", "raw"]);
-const HEADER_NAME = /^[A-Za-z][\w-]{2,40}$/;
 
 /** Visits all the text in any value. Only what leads to a change is copied, and the value itself is never altered. */
 export function walk(value: unknown, visitor: Visitor): unknown {
@@ -75,13 +74,11 @@ class Walker {
 
   private list(items: unknown[], label: string) {
     let copy: unknown[] | undefined;
-    // [name, value], as in a list of headers.
-    const name = items.length === 2 && typeof items[0] === "string" && typeof this.path.at(-1) === "number" && items[0];
     for (let index = 0; index < items.length; index++) {
       const item = items[index];
       this.visitor.item?.();
       this.path.push(index);
-      const result = this.visit(item, index === 1 && name && HEADER_NAME.test(name) ? name : label);
+      const result = this.visit(item, nameBefore(items, index, this.path) ?? label);
       this.path.pop();
       if (Object.is(result, item)) continue;
       copy ??= Array.from(items);
@@ -141,6 +138,14 @@ class Walker {
     if (result === readable) return value;
     return text === undefined ? "[REDACTED:binary]" : withBytes(value, new TextEncoder().encode(result));
   }
+}
+
+/** The item before may name this one: an option in a command's words, or a header in a list of pairs. */
+function nameBefore(items: unknown[], index: number, path: Path) {
+  const name = index > 0 && items[index - 1];
+  if (typeof name !== "string" || name.length > 40) return;
+  const isPair = items.length === 2 && typeof path.at(-2) === "number";
+  return (isPair || name.startsWith("--")) && /^[\w-]+$/.test(name) ? name : undefined;
 }
 
 function nameOf(fields: Record<string, unknown>, above: string) {

@@ -1,15 +1,29 @@
-import { type CredentialKind, credentialKind, isFilePath, isPlaceholder, looksGenerated } from "./credential-values";
+import {
+  type CredentialKind,
+  credentialKind,
+  isFilePath,
+  isPlaceholder,
+  looksGenerated,
+  looksRandom,
+} from "./credential-values";
 import { type Detector, holdsAt, matchAt, type Range, runEnd, startsWord } from "./detector";
 
 const NAME_BEFORE = /(?<=([\w.-]{0,40}))/y;
 const SEPARATOR =
   /(?:\\{0,3}["'`]\]?|\*\*)?[ \t]{0,24}(?::[ \t]?(?:str|string|String)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,24}|[ \t](?:is[ \t]:?)?|>|[是为]:?[ \t]?/y;
+/** From a name to its value in a list of { name, value }, as JSON or YAML. */
+const TO_VALUE_FIELD = /\\?["']?,?\s{0,40}\\?"?value\\?"?: ?/y;
 const QUOTE = /[bru]?(\\{0,3}["'`])/y;
 const BARE_VALUE = /[!#-&(-[\]-_a-~]{1,256}/y;
 const BARE_TAIL = /[!#-&(-[\]-_a-~]*/y;
 const LINE_END = /[ \t]{0,8}(?:$|[\r\n#]|\\[nr])/y;
-const CODE = /^[!&*(@[]|^[\w$.:?!>-]+[([<]|^[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[=>|/]/;
-const NAMES_ITSELF = /^[a-z_ .:-]*(?:pass|pwd|secret|token|key)[a-z_ .:-]*$/i;
+const LONG_TOKEN = /^[\w+/.~-]{24}[\w+/.~-]*=*$/;
+const EXPRESSION = /^[A-Za-z_][\w.]*[([](?:[\w.]*$|.*\]$)|^[A-Za-z_]+(?:\.[A-Za-z_]+)+$/;
+const CODE =
+  /^[!&*(@[=>|/]|^(?:null|true|false|void|undefined)\b|^[\w$.:?!>,;-]+[([<]|^[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+!?$/;
+/** The name of a field rather than its value: "password", "user_password", "newPassword". */
+const NAMES_ITSELF =
+  /^(?:[A-Za-z_ .:]*[_ .:])?(?:[Pp]ass(?:word|wd)?|PASS(?:WORD)?|pwd|[Ss]ecret|SECRET|token|TOKEN)(?:[ A-Z][A-Za-z .]*)?$|^[a-z][A-Za-z]*(?:Password|Secret|Token)$/;
 const SENTENCE = /^\p{Lu}\p{Ll}* |[^ -~]|^\W+$|^\s|\s$/u;
 const COMMON_WORD =
   /^(?:number|boolean|object|unknown|varchar|secret|password|missing|invalid|incorrect|hidden|changed|expired|enabled|disabled|default|updated|unchanged|provided|correct|accepted|denied|failed|inherit)$/;
@@ -31,32 +45,37 @@ function quotedValue(text: string, start: number, quote: string, kind: Credentia
 /** `setting` is NAME=value as in an env file, where the value is never an expression; `yaml` is name: value. */
 type Style = "setting" | "query" | "yaml" | "other";
 
+function isBareCredential(value: string, kind: CredentialKind, style: Style, endsLine: boolean) {
+  if (LONG_TOKEN.test(value) && looksRandom(value)) return true;
+  const literal = style === "setting" || style === "query";
+  if (literal ? EXPRESSION.test(value) : CODE.test(value)) return false;
+  if (kind !== "password") return looksGenerated(value);
+  if (literal) return !(/^[A-Z_]+$/.test(value) && NAMES_ITSELF.test(value));
+  const mixed = value.length >= 6 && /[\d!@#$%^&*+]/.test(value) && !/^(?:password|secret)[A-Za-z_]*\d$/.test(value);
+  const word = style === "yaml" && endsLine && /^[a-z-]{6,}$/.test(value) && !COMMON_WORD.test(value);
+  return mixed || word || looksGenerated(value);
+}
+
 function bareValue(text: string, start: number, kind: CredentialKind, style: Style): Range | undefined {
   const run = matchAt(BARE_VALUE, text, start)?.[0] ?? "";
-  const cut = style === "query" ? run.split(/[&;]/, 1)[0] : run.split(/<\/|[,;&](?=[\w-]+[=:])/, 1)[0];
-  const value = (cut ?? "").replace(style === "setting" ? /[,;)]{1,8}$/ : /[,;.)\]}>:]{1,8}$/, "");
-  if (value.length < 4 || isPlaceholder(cut ?? "") || isPlaceholder(value) || isFilePath(value)) return;
-  const end = value.length === 256 ? runEnd(BARE_TAIL, text, start) : start + value.length;
-  const literal = style === "setting" || style === "query";
-  if (CODE.test(value) && !(literal && /\d/.test(value) && !/^[\w.]+[([]/.test(value))) return;
-  if (kind !== "password") return looksGenerated(value) ? [start, end] : undefined;
-  if (literal) return /^[A-Z_]+$/.test(value) && NAMES_ITSELF.test(value) ? undefined : [start, end];
-  const mixed = value.length >= 6 && /[\d!@#$%^&*+]/.test(value) && !/^(?:pass|pwd|secret)\w*[A-Za-z_]\d$/i.test(value);
-  const word =
-    style === "yaml" && /^[a-z-]{6,}$/.test(value) && !COMMON_WORD.test(value) && holdsAt(LINE_END, text, end);
-  return mixed || word || looksGenerated(value) ? [start, end] : undefined;
+  const [cut = ""] = run.split(style === "query" ? /[&;]|\)\]/ : /<\/|[,;&](?=[\w.-]{1,40}[=:])/, 1);
+  const value = cut.replace(style === "setting" ? /[,;)]{1,8}$/ : /[,;.)\]}>:]{1,8}$/, "");
+  if (value.length < 4 || isPlaceholder(cut) || isPlaceholder(value) || isFilePath(value)) return;
+  const end = start + value.length;
+  if (!isBareCredential(value, kind, style, holdsAt(LINE_END, text, end))) return;
+  return [start, cut.length === 256 ? runEnd(BARE_TAIL, text, start) : end];
 }
 
 function styleOf(name: string, before: string, separator: string): Style {
   if (separator === "=" && /[?&;]/.test(before)) return "query";
-  if (separator === "=" && (name === name.toUpperCase() || /^--|\./.test(name) || /^\n?$/.test(before)))
+  if (separator === "=" && (name === name.toUpperCase() || name.startsWith("--") || /^\n?$/.test(before)))
     return "setting";
-  return separator.trim() === ":" ? "yaml" : "other";
+  return /^(?:\s*value)?:\s*$/.test(separator) ? "yaml" : "other";
 }
 
 function assignedValue(text: string, match: RegExpExecArray): Range | undefined {
   const nameEnd = match.index + match[0].length;
-  const separator = matchAt(SEPARATOR, text, nameEnd)?.[0];
+  const separator = (matchAt(TO_VALUE_FIELD, text, nameEnd) ?? matchAt(SEPARATOR, text, nameEnd))?.[0];
   if (!separator) return;
   const lead = matchAt(NAME_BEFORE, text, match.index)?.[1] ?? "";
   const name = lead + match[0];

@@ -33,12 +33,14 @@ const FILE_PATH = /^(?:~|\.{0,2})\/[\w. @-]+(?:\/[\w. @-]*)*$|^[A-Z]:\\|^(?:http
 export const isFilePath = (value: string) => FILE_PATH.test(value) && !looksRandom(value);
 
 /** Letter case and digits alternate far more often in generated text than in words. */
-function looksRandom(value: string) {
+export function looksRandom(value: string) {
   return (value.match(/[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]\d/g)?.length ?? 0) * 6 >= value.length;
 }
 
+const COUNT = /^[\d_,.]{1,15}$/;
+
 export function looksGenerated(value: string) {
-  if (value.length < 8 || /[^!-~]/.test(value) || isFilePath(value)) return false;
+  if (value.length < 8 || COUNT.test(value) || /[^!-~]/.test(value) || isFilePath(value)) return false;
   if (/\d/.test(value)) return looksRandom(value) || /\d{3}/.test(value) || !isWords(value);
   return value.length >= 16 && (looksRandom(value) || /^[a-z]+$|^[A-Z]+$/.test(value));
 }
@@ -48,14 +50,18 @@ function isWords(value: string) {
   return value.split(/[-_./:]+|(?<=[a-z\d])(?=[A-Z])/).every((word) => /^(?:[A-Za-z]{0,16}\d{0,2})$/.test(word));
 }
 
+/** Narrower than a placeholder: in a field of its own, `$ecret` is a password. */
+const NO_PASSWORD =
+  /^(?:\[REDACTED:\w+\]|\$\{[^}]*\}+|\{\{.*\}\}|\$[A-Z][A-Z\d_]*|[*•]+|true|false|null|string|observe|enforce|off)$/;
+
 /** Whether a whole value, under a key of that kind, is a credential. */
 export function isCredentialValue(kind: CredentialKind, label: string, whole: string) {
   const value = whole.slice(0, 256).trim();
-  if (!value || isPlaceholder(value)) return false;
+  if (!value || (kind === "password" ? NO_PASSWORD.test(value) : isPlaceholder(value))) return false;
   if (kind === "password") return !(/pwd$/i.test(label) && /^(?:[/~]|[A-Z]:\\)/.test(value));
   if (kind === "header") return /^\S+ +(?![[$<{])\S{4}|=[^\s[]/.test(value) || looksGenerated(value);
   // A bare "token" may be a word of a text or a coin's symbol; `api_key` or `access_token` leaves no doubt.
-  return /^(?:tokens?|auth|credentials)$/i.test(label)
+  return /^(?:token|auth|credentials)$|tokens$/i.test(label)
     ? looksGenerated(value)
     : value.length >= 6 && !isFilePath(value);
 }
