@@ -37,11 +37,8 @@ function createMasker(filters: readonly string[]) {
         if (result !== text) masked.push(path.join("."));
         return result;
       },
-      key(key, path) {
-        const result = maskKey(key);
-        if (result !== key) masked.push([...path, result].join("."));
-        return result;
-      },
+      key: maskKey,
+      renamed: (path) => masked.push(path.join(".")),
       unreadable(_error, path) {
         masked.push(path.join("."));
         return marker("unreadable");

@@ -8,6 +8,8 @@ export interface Visitor {
   key(key: string, path: Path): string;
   /** Gives what to put in the place of a value that can't be read, or throws. */
   unreadable(error: unknown, path: Path): unknown;
+  /** Is told of the path of a key that was replaced. */
+  renamed?(path: Path): void;
   /** Is told of bytes instead of being given their text. */
   bytes?(length: number): void;
   /** Is told of each item of a list. */
@@ -100,6 +102,7 @@ class Walker {
         while (copy?.has(newKey) || Object.hasOwn(fields, newKey)) newKey += `#${index + 1}`;
       }
       this.path.push(newKey);
+      if (newKey !== key) this.visitor.renamed?.(this.path);
       const result = this.visit(item, NAMELESS.has(key) ? nameOf(fields, label) : key);
       this.path.pop();
       if (!copy && newKey === key && Object.is(result, item)) continue;

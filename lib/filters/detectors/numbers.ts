@@ -5,8 +5,8 @@ import { type Detector, holdsAt, leadIn, matchAt, type Range, rangeOf, startsWor
 const JOINED_BEFORE = /(?<=\d\.|[\dA-Z]-|\d[a-f]{1,8}-|[_$¥€£#])/y;
 const JOINED_AFTER = /[A-Za-z\d_]|\.\d|-[\dA-Fa-f]{2}/y;
 const OTHER_NUMBER =
-  /(?:order|invoice|tracking|serial|ticket|txn|transaction|trace|\bref|reference|sku|isbn|imei|build|version|size|bytes|count|total|amount|balance|offset|timestamp|_at|_[mn]s|seed|nonce|订单|单号|流水|编号|金额|序列)(?:[ _-]?(?:id|no|number|num))?[号码是为]{0,2}[\s"'\\:：=#./-]{0,6}$/i;
-const RECORD_ID = /(?:\b[iI][dD]|_id|_ID|[a-z]Id)s?[\s"'\\:：=#[]{0,6}$/;
+  /(?:(?<!b|rec)order|invoice|tracking|serial|ticket|txn|transaction|trace|\bref|reference|sku|isbn|imei|build|version|size|bytes|(?<!ac)count|total|amount|balance|offset|timestamp|_at|_[mn]s|seed|nonce|订单|单号|流水|编号|金额|序列)(?:[ _-]?(?:id|no|number|num))?[号码是为]{0,2}[ \t"'\\:：=#./-]{0,6}$/i;
+const RECORD_ID = /(?:\b[iI][dD]|_id|_ID|[a-z]Id)s?[ \t"'\\:：=#[]{0,6}$/;
 // No word counts as context inside a marker, such as [REDACTED:phone].
 const PHONE_WORD =
   /(?:phone|mobile|\btel|\bcell|\bfax|whatsapp|\bcall(?: me| us)?(?: at| on)?|电话|手机|座机|传真|致电|拨打|热线)(?:[ _-]?(?:number|no|num))?(?: is)?[号码是为]{0,3}[\s"'\\:：=#.>]{0,6}$/i;
