@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 
 /** Bundles for Node into an emptied folder. What a program imports on demand becomes a file of its own. */
@@ -31,9 +31,8 @@ const builtRuntime: Plugin = {
 };
 
 export function bundleExamples() {
-  const programs = readdirSync("examples").filter((name) => name.endsWith(".ts"));
   return bundle("dist/examples", {
-    entryPoints: programs.map((name) => `examples/${name}`),
+    entryPoints: ["examples/*.ts"],
     packages: "external",
     plugins: [builtRuntime],
   });

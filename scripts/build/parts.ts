@@ -57,7 +57,7 @@ export const parts: Record<PartName, Part> = {
     },
   },
   console: {
-    label: "the console, which takes about a minute",
+    label: "the console",
     inputs: [
       ...["app", "components", "public", "next.config.ts", "postcss.config.mjs", "proxy.ts"],
       ...libExcept("server", "runtime", "cli"),

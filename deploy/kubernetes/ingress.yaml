@@ -1,0 +1,20 @@
+# Have your ingress controller pass answers unbuffered, wait 120 s for them, and accept bodies of 16 MB.
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: gatehouse
+spec:
+  tls:
+    - hosts: [gatehouse.example.com]
+      secretName: gatehouse-tls
+  rules:
+    - host: gatehouse.example.com
+      http:
+        paths:
+          - path: /
+            pathType: Prefix
+            backend:
+              service:
+                name: gatehouse
+                port:
+                  name: http
