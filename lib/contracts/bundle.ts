@@ -1,4 +1,5 @@
 import type { Signed } from "@/lib/ledger/signature";
+import type { Guardrails } from "@/lib/policy/schema/guardrails";
 
 /** On a 304, this header holds a fresh signed head, as base64url JSON. */
 export const HEAD_HEADER = "gatehouse-head";
@@ -27,7 +28,7 @@ export interface BundlePolicies {
   /** Every agent that the key may act for, published or not. */
   key_agents: string[];
   agents: BundledAgent[];
-  guardrails: unknown;
+  guardrails: Guardrails;
   /** Keys the digest of a call's real arguments. */
   digest_key: string;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { identifier } from "@/lib/ledger/event";
 import { OUTCOMES, TIERS } from "@/lib/policy/decision";
+import { taskScope } from "@/lib/policy/schema/tasks";
 import { agentName, timestamp } from "./common";
 import type { Endpoints } from "./endpoint";
 
@@ -35,7 +36,7 @@ export const decideRequest = z.strictObject({
   reason: z.string().max(10_000).optional().describe("The agent's own words."),
   task_id: identifier.optional(),
   task_type: identifier.optional().describe("One of the policy's `tasks`."),
-  scope: z.unknown().optional().describe("The task's own scope, which can only narrow."),
+  scope: taskScope.optional().describe("The task's own scope, which can only narrow."),
   flagged: z.boolean().optional().describe("Whether the task has read flagged content."),
   step: z.int().nonnegative().optional(),
   runtime: identifier.optional(),

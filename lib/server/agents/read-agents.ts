@@ -1,0 +1,56 @@
+import type { AgentSummary, VersionSummary } from "@/lib/contracts/agents";
+import type { AgentVersion } from "@/lib/server/platform/generated/client";
+import { found } from "@/lib/server/platform/http/problem";
+import type { Handler } from "@/lib/server/platform/http/route";
+import { pageOf } from "@/lib/server/platform/page";
+import type { Services } from "@/lib/server/services";
+
+export async function summariseAgents({ db, sql }: Services, name?: string): Promise<AgentSummary[]> {
+  const [latest, deployments] = await Promise.all([
+    sql<Omit<AgentSummary, "live">>(
+      `SELECT DISTINCT ON (agent) agent AS name, description, version AS latest_version, tool_count AS tools
+       FROM agent_versions WHERE $1::text IS NULL OR agent = $1 ORDER BY agent, version DESC`,
+      [name],
+    ),
+    db.deployment.findMany({
+      where: { agent: name },
+      include: { live: { select: { digest: true } } },
+      orderBy: { environment: "asc" },
+    }),
+  ]);
+  const agents = new Map<string, AgentSummary>(latest.map((agent) => [agent.name, { ...agent, live: [] }]));
+  for (const { agent, environment, version, live, publishedBy, publishedAt } of deployments) {
+    agents.get(agent)?.live.push({
+      environment,
+      version,
+      digest: live.digest,
+      published_by: publishedBy,
+      published_at: publishedAt.toISOString(),
+    });
+  }
+  return [...agents.values()];
+}
+
+export const listVersions: Handler<"GET /api/v1/agents/{name}/versions"> = async ({ db }, { params, query }) => {
+  const rows = await db.agentVersion.findMany({
+    where: { agent: params.name, version: { lt: Number(query.after) | 0 || undefined } },
+    omit: { source: true, document: true },
+    orderBy: { version: "desc" },
+    take: query.limit + 1,
+  });
+  return pageOf(rows, query.limit, presentVersion, (row) => String(row.version));
+};
+
+export const readVersion: Handler<"GET /api/v1/agents/{name}/versions/{version}"> = async ({ db }, { params }) => {
+  const { name: agent, version } = params;
+  const row = found(
+    await db.agentVersion.findUnique({ where: { agent_version: { agent, version } } }),
+    `version ${version} of ${agent}`,
+  );
+  return { ...presentVersion(row), source: row.source };
+};
+
+export function presentVersion(row: Omit<AgentVersion, "source" | "document">): VersionSummary {
+  const { agent, version, digest, author, message } = row;
+  return { agent, version, digest, author, message, created_at: row.createdAt.toISOString() };
+}

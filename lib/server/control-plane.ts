@@ -1,0 +1,64 @@
+import { setMaxListeners } from "node:events";
+import type { RequestListener } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { access } from "./access";
+import { adoptAdminKey, issueSetupLink } from "./access/first-admin";
+import { agents } from "./agents";
+import { approvals } from "./approvals";
+import { audit } from "./audit";
+import { decisions } from "./decisions";
+import { overview } from "./overview";
+import { startBackground } from "./platform/background";
+import { createApp, isApiPath } from "./platform/http/app";
+import { system } from "./platform/http/system-feature";
+import { runtimes } from "./runtimes";
+import { type Configuration, openPlatform, openServices, type Services } from "./services";
+
+export const features = [system, access, agents, runtimes, decisions, approvals, audit, overview];
+
+export interface ControlPlane {
+  services: Services;
+  /** Whether a path is the API's. The rest are the console's. */
+  handles(path: string): boolean;
+  listener: RequestListener;
+  /** A one-time link that creates the first admin, while there is none. */
+  setupLink(): Promise<string | undefined>;
+  /** Ends open streams and long polls, so that the HTTP server can close. */
+  drain(): void;
+  close(): Promise<void>;
+}
+
+/** The whole API, on a database that is already migrated. */
+export async function openControlPlane(configuration: Configuration): Promise<ControlPlane> {
+  const draining = new AbortController();
+  setMaxListeners(0, draining.signal);
+  const platform = await openPlatform(configuration, draining.signal);
+  const closePlatform = async () => {
+    await platform.bus.close();
+    await platform.db.$disconnect();
+    await platform.pool.end();
+  };
+
+  try {
+    const services = await openServices(platform);
+    await adoptAdminKey(services);
+    const stopBackground = await startBackground(services, features);
+    const routes = features.flatMap((feature) => feature.routes);
+    return {
+      services,
+      handles: isApiPath,
+      // Next shares this process, and needs the real Request and Response.
+      listener: getRequestListener(createApp(services, routes).fetch, { overrideGlobalObjects: false }),
+      setupLink: () => issueSetupLink(services),
+      drain: () => draining.abort(),
+      async close() {
+        draining.abort();
+        await stopBackground();
+        await closePlatform();
+      },
+    };
+  } catch (error) {
+    await closePlatform();
+    throw error;
+  }
+}

@@ -1,0 +1,62 @@
+import { strictestRestriction } from "@/lib/contracts/controls";
+import type { DecideRequest } from "@/lib/contracts/decisions";
+import { argumentsDigest } from "@/lib/ledger/digest";
+import { judge, type Policy } from "@/lib/policy";
+import { type Decision, decisionAt } from "@/lib/policy/decision";
+import type { NewEvent } from "@/lib/server/audit/audit-log";
+import type { Services } from "@/lib/server/services";
+
+export interface JudgedCall {
+  environment: string;
+  request: DecideRequest;
+  args: unknown;
+  decision: Decision;
+  /** Absent when the agent has none published. */
+  policy?: Policy;
+  /** The decision as it would be logged, not yet masked. */
+  event: NewEvent;
+}
+
+/** Gathers the facts, and judges a call against what is live now. */
+export async function judgeCall(services: Services, environment: string, request: DecideRequest): Promise<JudgedCall> {
+  const { agent, tool, args = {}, context, request_id, runtime } = request;
+  const live = await services.policies.in(environment);
+  const published = live.agents.get(agent);
+  const caller = { agent, user: context?.user, tenant: context?.tenant, runtime, request_id };
+  const restriction = strictestRestriction(await services.controls.in(environment), caller);
+
+  const decision = published
+    ? judge(
+        published.policy,
+        { tool, args, context },
+        {
+          now: Date.now(),
+          guardrails: live.guardrails,
+          breakerLevel: restriction?.level,
+          minTier: request.min_tier,
+          taskType: request.task_type,
+          scope: request.scope,
+          flagged: request.flagged,
+        },
+      )
+    : decisionAt("deny", `The agent ${agent} has no published policy in ${environment}.`);
+
+  const event: NewEvent = {
+    type: "decision",
+    ...caller,
+    environment,
+    task_id: request.task_id,
+    step: request.step,
+    call_id: request.attempt_id,
+    version: published?.version,
+    digest: published?.digest,
+    tool,
+    args,
+    args_digest: argumentsDigest(live.digestKey, args),
+    context,
+    agent_reason: request.reason,
+    sensitive: published?.policy.isSensitive(tool),
+    ...decision,
+  };
+  return { environment, request, args, decision, policy: published?.policy, event };
+}

@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { run, type Task, Logger as WorkerLogger } from "graphile-worker";
+import type { Services } from "@/lib/server/services";
+import { inTransaction } from "./database";
+import type { Chore, Feature } from "./feature";
+
+/** Starts the features' jobs and chores. The function that it gives waits for those under way. */
+export async function startBackground(services: Services, features: Feature[]): Promise<() => Promise<void>> {
+  const jobs = features.flatMap((feature) => Object.entries(feature.jobs ?? {}));
+  const tasks = jobs.map(([name, work]): [string, Task] => [
+    name,
+    (payload, { job }) => work(services, payload, { number: job.attempts, isLast: job.attempts >= job.max_attempts }),
+  ]);
+  const worker = await run({
+    pgPool: services.pool,
+    concurrency: 4,
+    noHandleSignals: true,
+    parsedCronItems: [],
+    taskList: Object.fromEntries(tasks),
+    logger: new WorkerLogger(() => (_level, message) => services.log.debug(message)),
+  });
+  const chores = features.flatMap((feature) => feature.chores ?? []).map((chore) => repeat(services, chore));
+  return async () => {
+    await Promise.all([worker.stop(), ...chores]);
+  };
+}
+
+async function repeat(services: Services, chore: Chore): Promise<void> {
+  const { pool, log, draining } = services;
+  while (!draining.aborted) {
+    await inTransaction(pool, async (sql) => {
+      const [turn] = await sql<{ mine: boolean }>("SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0)) AS mine", [
+        `chore ${chore.name}`,
+      ]);
+      if (turn?.mine) await chore.run(services);
+    }).catch((err) => log.warn({ err, chore: chore.name }, "A background task failed, and will run again"));
+    await sleep(chore.everySeconds * 1000, undefined, { signal: draining }).catch(() => {});
+  }
+}

@@ -1,0 +1,58 @@
+import { STATUS_CODES } from "node:http";
+import type * as z from "zod";
+import { type FieldError, PROBLEM_STATUS, type ProblemCode, type ProblemDetails } from "@/lib/contracts/problem";
+
+/** A refusal. Throw it anywhere under a route; its message is shown to the caller. */
+export class Problem extends Error {
+  override name = "Problem";
+
+  constructor(
+    readonly code: ProblemCode,
+    detail: string,
+    readonly extra: { errors?: FieldError[]; retryAfterSeconds?: number } = {},
+  ) {
+    super(detail);
+  }
+
+  toJSON(): ProblemDetails {
+    const { code, message: detail } = this;
+    const status = PROBLEM_STATUS[code];
+    return {
+      type: "about:blank",
+      title: STATUS_CODES[status] ?? code,
+      status,
+      code,
+      detail,
+      errors: this.extra.errors,
+    };
+  }
+}
+
+const MAX_ERRORS = 20;
+
+const plainMessages = {
+  error: (issue: z.core.$ZodRawIssue) =>
+    issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined,
+};
+
+/** The value, or a 400 that names each field at fault. */
+export function validated<Schema extends z.ZodType>(schema: Schema, input: unknown, what: string): z.output<Schema> {
+  const { data, error } = schema.safeParse(input, plainMessages);
+  if (!error) return data;
+  const errors = fieldErrors(error);
+  throw new Problem("invalid_request", `The ${what} is not valid. ${describeErrors(errors)}`, { errors });
+}
+
+export function fieldErrors(error: z.ZodError): FieldError[] {
+  return error.issues.slice(0, MAX_ERRORS).map(({ path, message }) => ({ path: path.join("."), message }));
+}
+
+export function describeErrors(errors: FieldError[]): string {
+  return errors.map(({ path, message }) => (path ? `${path}: ${message}.` : `${message}.`)).join(" ");
+}
+
+/** The row, or a 404. */
+export function found<Row>(row: Row | null | undefined, what: string): Row {
+  if (row === null || row === undefined) throw new Problem("not_found", `There is no ${what}.`);
+  return row;
+}

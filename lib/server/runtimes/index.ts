@@ -1,0 +1,19 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Feature } from "@/lib/server/platform/feature";
+import { route } from "@/lib/server/platform/http/route";
+import { listRuntimes, reportRuntime } from "./presence";
+import { serveBundle } from "./serve-bundle";
+
+export const runtimes: Feature = {
+  routes: [
+    route("GET /api/v1/bundle", serveBundle),
+    route("PUT /api/v1/runtimes/{id}", reportRuntime),
+    route("GET /api/v1/runtimes", (services, { query }) => listRuntimes(services, query)),
+    route("GET /api/v1/runtime/gatehouse-runtime.tgz", async ({ packageRoot }, { http }) =>
+      http.body(await readFile(join(packageRoot, "dist/gatehouse-runtime.tgz")), 200, {
+        "content-type": "application/gzip",
+      }),
+    ),
+  ],
+};

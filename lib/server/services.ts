@@ -1,0 +1,54 @@
+import { type Authenticate, createAuthenticator } from "./access/authenticate";
+import { openSigner, type Signer } from "./access/signer";
+import { createLivePolicies, type LivePolicies } from "./agents/live-policies";
+import { type AuditLog, createAuditLog } from "./audit/audit-log";
+import { createLiveControls, type LiveControls } from "./monitoring/live-controls";
+import { openBus } from "./platform/bus";
+import { changeRunner, type RunChange } from "./platform/change";
+import { openDatabase } from "./platform/database";
+import type { Logger } from "./platform/log";
+import { createVault } from "./platform/vault";
+
+export interface Configuration {
+  databaseUrl: string;
+  secret: string;
+  publicUrl: string;
+  /** Where this very process listens. */
+  localUrl: string;
+  adminKey?: string;
+  packageRoot: string;
+  log: Logger;
+}
+
+/** What every feature stands on. */
+export type Platform = Awaited<ReturnType<typeof openPlatform>>;
+
+/** The platform, and the small interfaces through which features meet. */
+export interface Services extends Platform {
+  audit: AuditLog;
+  change: RunChange;
+  authenticate: Authenticate;
+  signer: Signer;
+  policies: LivePolicies;
+  controls: LiveControls;
+}
+
+export async function openPlatform(configuration: Configuration, draining: AbortSignal) {
+  const { databaseUrl, secret, log } = configuration;
+  const database = openDatabase(databaseUrl, log);
+  const bus = await openBus(databaseUrl, database.sql, log);
+  return { ...configuration, ...database, bus, vault: createVault(secret), draining };
+}
+
+export async function openServices(platform: Platform): Promise<Services> {
+  const audit = createAuditLog(platform);
+  return {
+    ...platform,
+    audit,
+    change: changeRunner(platform.db, platform.bus, audit),
+    authenticate: createAuthenticator(platform),
+    signer: await openSigner(platform),
+    policies: createLivePolicies(platform),
+    controls: createLiveControls(platform),
+  };
+}
