@@ -3,8 +3,9 @@ import { startServer } from "@/tests/support/server-process";
 import { watchForErrors } from "./checks";
 import { adminClient, ensurePerson, signInContext } from "./people";
 
+export { PASSWORD } from "@/tests/support/actors";
 export { expectAccessible } from "./checks";
-export { ADMIN_EMAIL, clientFor, PASSWORD } from "./people";
+export { ADMIN_EMAIL, clientFor } from "./people";
 export { expect };
 
 export const SCREENS = {

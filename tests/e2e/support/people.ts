@@ -1,7 +1,7 @@
 import { createClient } from "@/lib/client";
 import { ROLE_DETAILS } from "@/lib/contracts/roles";
+import { PASSWORD } from "@/tests/support/actors";
 
-export const PASSWORD = "correct horse battery";
 export const ADMIN_EMAIL = "admin@example.com";
 
 const tokenOf = (link) => new URL(link).hash.slice(1);
