@@ -99,8 +99,8 @@ function NameForm({ onPublished }: { onPublished: (agent: string) => void }) {
     >
       <Field
         label="Agent name"
-        hint="Letters, digits, dots, dashes and underscores."
-        error={fault?.message ?? error?.message}
+        hint={!error && "Letters, digits, dots, dashes and underscores."}
+        error={fault?.message.replace(/^agent/, "The name") ?? error?.message}
         className="w-full"
       >
         <Input

@@ -42,8 +42,9 @@ const order = await task.call("get_order", { order: "A1" }, () => ({ total: 120 
 
 // Medium risk: your function runs only once someone approves.
 console.log("Waiting for approval in the Gatehouse inbox...");
+const refund = ({ amount }) => \`Refunded \${amount}\`;
 const output = await task
-  .call("refund", { order: "A1", amount: order.total }, (args) => \`Refunded \${args.amount}\`)
+  .call("refund", { order: "A1", amount: order.total }, refund)
   .catch((refusal) => refusal.message);
 
 console.log(output);

@@ -22,19 +22,20 @@ export function Overview() {
   const canStart = useCan("keys.manage");
   if (overview.data?.agents === 0 && canStart) return <Welcome />;
   const actions = canStart && overview.data && (
-    <>
+    <div className="grid gap-2 md:flex">
       <RunSamplesButton />
       <ButtonLink href="/connect" prefetch={false}>
         <Plug /> Connect your agent
       </ButtonLink>
-    </>
+    </div>
   );
   return (
     <Page>
-      <PageHeader title="Overview" actions={actions} />
+      <PageHeader title="Overview" actions={<div className="max-md:hidden">{actions}</div>} />
       <QueryState query={overview} isEmpty={({ agents }) => agents === 0} empty={<NoAgents />}>
         {(counts) => <Activity counts={counts} />}
       </QueryState>
+      <div className="md:hidden">{actions}</div>
     </Page>
   );
 }

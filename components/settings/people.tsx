@@ -36,7 +36,7 @@ export function People() {
           <Table label="People">
             <TableHead>
               <Th>Person</Th>
-              <Th>Roles</Th>
+              <Th className="max-md:hidden">Roles</Th>
               <Th className="max-md:hidden">Approver groups</Th>
               <Th>
                 <span className="sr-only">Actions</span>
@@ -72,10 +72,13 @@ function PersonRow({ person, onAction }: { person: Person; onAction: (action: Ac
               {person.status === "token_only" && <Badge>Token only</Badge>}
             </p>
             <p className="text-muted text-xs">{person.email}</p>
+            <div className="mt-1.5 md:hidden">
+              <RoleBadges roles={person.roles} />
+            </div>{" "}
           </div>
         </div>
       </Td>
-      <Td>
+      <Td className="max-md:hidden">
         <RoleBadges roles={person.roles} />
       </Td>
       <Td className="text-muted max-md:hidden">{person.groups.join(", ") || "None"}</Td>

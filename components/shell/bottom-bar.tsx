@@ -40,6 +40,9 @@ export function BottomBar({ onSearch }: { onSearch: () => void }) {
         className="mt-auto w-full max-w-none animate-rise rounded-t-2xl border-t bg-raised text-ink backdrop:bg-scrim"
       >
         <div className="p-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]">
+          {/* At the top, so that a double tap on More can't land on Sign out. */}
+          <AccountPanel />
+          <hr className="my-2" />
           <button type="button" data-closes onClick={onSearch} className={navRow}>
             <Search />
             Search
@@ -47,8 +50,6 @@ export function BottomBar({ onSearch }: { onSearch: () => void }) {
           {others.map((section) => (
             <NavRow key={section.href} section={section} />
           ))}
-          <hr className="my-2" />
-          <AccountPanel />
         </div>
       </dialog>
     </nav>

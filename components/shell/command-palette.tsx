@@ -52,7 +52,7 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
               .some(({ label }) => label.includes(text.trim()));
             if (id && typed === "" && !namesSomethingElse) go(requestPath(id));
           }}
-          placeholder="Find a page or an agent, or paste a request_id"
+          placeholder="Search, or paste a request_id"
           className="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-muted md:text-sm"
         />
       </div>

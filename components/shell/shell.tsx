@@ -29,7 +29,7 @@ function SignedIn({ children }: { children: ReactNode }) {
   const viewer = useViewerQuery();
   const live = useLiveUpdates();
   const leavingToSignIn = viewer.error instanceof ApiError && viewer.error.status === 401;
-  if (viewer.data && !leavingToSignIn) {
+  if (viewer.data) {
     return (
       <ViewerContext value={viewer.data}>
         <Frame live={live}>{children}</Frame>

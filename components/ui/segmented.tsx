@@ -20,7 +20,7 @@ export function Segmented<Value extends string>(props: SegmentedProps<Value>) {
       {options.map((option) => (
         <label
           key={option.value}
-          className="relative flex h-10 min-w-11 flex-auto items-center justify-center gap-1.5 whitespace-nowrap rounded-md px-2.5 font-medium text-muted outline-accent hover:text-ink has-checked:bg-surface has-checked:text-ink has-disabled:opacity-60 has-checked:shadow-card has-focus-visible:outline-2 md:h-7 md:min-w-0 md:text-xs [&_svg]:size-3.5"
+          className="relative flex h-10 min-w-11 flex-auto items-center justify-center gap-1.5 whitespace-nowrap rounded-md px-2.5 font-medium text-muted outline-accent hover:text-ink has-checked:bg-chosen has-checked:text-ink has-disabled:opacity-60 has-checked:shadow-card has-focus-visible:outline-2 md:h-7 md:min-w-0 md:text-xs [&_svg]:size-3.5"
         >
           <input
             type="radio"
