@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const root = import.meta.dirname;
-const pure = ["policy", "filters", "ledger", "contracts", "components"].map((name) => `tests/${name}/**/*.test.ts`);
+const pure = ["policy", "filters", "ledger", "contracts", "components", "scripts"].map(
+  (name) => `tests/${name}/**/*.test.ts`,
+);
 
 export default defineConfig({
   resolve: { alias: { "@": root, gatehouse: join(root, "lib/runtime/index.ts") } },

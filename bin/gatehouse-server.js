@@ -9,7 +9,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 // npm cannot pass kill -9 on, so watch for it to vanish.
-if (process.env.npm_lifecycle_event) {
+if (["start", "dev", "npx"].includes(process.env.npm_lifecycle_event)) {
   const npm = process.ppid;
   setInterval(() => process.ppid !== npm && process.kill(process.pid, "SIGTERM"), 200).unref();
 }
@@ -17,9 +17,9 @@ if (process.env.npm_lifecycle_event) {
 // An installed package comes built, and without the scripts.
 const checkout = new URL("../scripts/launcher/checkout.js", import.meta.url);
 if (existsSync(checkout)) {
-  const { runScript } = await import(checkout.href);
+  const { build } = await import(checkout.href);
   const withoutConsole = process.argv.includes("--dev") || process.argv.includes("--api-only");
-  await runScript("build", withoutConsole ? ["server", "examples", "package"] : []);
+  await build(withoutConsole ? ["server", "examples", "package"] : []);
 }
 
 await import("../dist/server/main.js");

@@ -14,15 +14,18 @@ const watchdog = `
   kill $reader
   exit $status`;
 
-/** Runs scripts/NAME/main.ts, first installing the packages if any is missing. Exits when either fails. */
-export async function runScript(name, args) {
-  if (!packagesInstalled()) {
-    console.error("Installing packages…");
-    // The last three undo what an outer `npm install --global` or `npm pack --dry-run` leaves in the environment.
-    const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
-    await run("npm", ["ci", ...flags, "--global=false", `--prefix=${root}`, "--dry-run=false"], process.stderr);
-  }
-  await run(process.execPath, ["--import", "tsx", `scripts/${name}/main.ts`, ...args], process.stdout);
+export async function installPackages() {
+  if (packagesInstalled()) return;
+  console.error("Installing packages…");
+  // The dry run of an outer `npm pack --dry-run` is inherited unless it is turned off.
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error", "--dry-run=false"];
+  await run("npm", ["ci", ...flags]);
+}
+
+/** Builds these parts, or all, where they are stale. */
+export async function build(parts) {
+  await installPackages();
+  await run(process.execPath, ["--import", "tsx", "scripts/build/main.ts", ...parts]);
 }
 
 function packagesInstalled() {
@@ -35,11 +38,12 @@ function packagesInstalled() {
   );
 }
 
-async function run(program, args, output) {
+/** Exits when the command fails. Its output goes to standard error, which keeps that of `npm pack --json` clean. */
+async function run(program, args) {
   const child = spawn("/bin/sh", ["-c", watchdog, "gatehouse", program, ...args], {
     cwd: root,
     detached: true,
-    stdio: ["pipe", output, "inherit"],
+    stdio: ["pipe", process.stderr, "inherit"],
   });
   const [status] = await once(child, "exit");
   if (status !== 0) process.exit(status ?? 1);

@@ -4,6 +4,9 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { GENESIS_HASH, linkHash } from "@/lib/ledger/chain";
+import { clusterUrl } from "@/lib/server/platform/postgres/cluster-folder";
+import { withConnection } from "@/lib/server/platform/postgres/connect";
 import { build } from "@/tests/support/built";
 import { createDatabase } from "@/tests/support/database";
 import { isRunning, postgresOf } from "@/tests/support/processes";
@@ -31,6 +34,23 @@ async function post({ url }, path, body) {
 
 function createAdmin(server) {
   return post(server, "setup", { ...admin, name: "Admin", token: /[\w-]+$/.exec(server.setupLink)[0] });
+}
+
+const privateUrl = ({ GATEHOUSE_DATA }) =>
+  clusterUrl(join(GATEHOUSE_DATA, "postgres"), postgresOf(GATEHOUSE_DATA).socketFolder);
+
+/** The hashes of the audit log, each recomputed from its event and the one before. */
+async function verifiedLog(url) {
+  const { rows } = await withConnection(url, (client) =>
+    client.query("SELECT * FROM events ORDER BY stream, position"),
+  );
+  const heads = new Map();
+  for (const event of rows) {
+    const link = { ...event, occurredAtMs: event.occurred_at.getTime(), receivedAtMs: event.received_at.getTime() };
+    expect(linkHash(heads.get(event.stream) ?? GENESIS_HASH, link)).toBe(event.hash);
+    heads.set(event.stream, event.hash);
+  }
+  return rows.map(({ hash }) => hash);
 }
 
 async function listeningPort() {
@@ -140,9 +160,13 @@ test("a backup of a running server restores into an empty folder or database, an
   writeFileSync(join(damaged, "secret"), readFileSync(join(backup, "secret")));
   expect(await run(["restore", damaged], elsewhere)).toEqual(refusal("pg_restore: error"));
 
+  const log = await verifiedLog(privateUrl(original));
+  expect(log).not.toEqual([]);
   for (const env of [{ GATEHOUSE_DATA: temporaryFolder() }, elsewhere]) {
     expect(await run(["restore", backup], env)).toMatchObject({ status: 0 });
-    expect(await post(await start(env), "sessions", admin)).toBe(201);
+    const restored = await start(env);
+    expect(await verifiedLog(env.DATABASE_URL ?? privateUrl(env))).toEqual(expect.arrayContaining(log));
+    expect(await post(restored, "sessions", admin)).toBe(201);
   }
   expect(await run(["restore", backup], elsewhere)).toEqual(refusal("already holds data"));
 }, 90_000);

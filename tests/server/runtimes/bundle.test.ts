@@ -69,7 +69,9 @@ test("a publish is not missed while the database connections are lost", async ()
     const version = { agent: "healed", version: 1 };
     const written = { source: document, document, digest: sha256(document), toolCount: 5, author: "a", message: "" };
     await tx.agentVersion.create({ data: { ...version, ...written } });
-    await tx.deployment.create({ data: { ...version, environment: "production", publishedBy: "a", publishedAt: new Date() } });
+    await tx.deployment.create({
+      data: { ...version, environment: "production", publishedBy: "a", publishedAt: new Date() },
+    });
   });
 
   expect(JSON.parse((await (await waiting).json()).policies).agents).toMatchObject([{ name: "healed" }]);

@@ -1,0 +1,3 @@
+import { build } from "./checkout.js";
+
+await build(process.argv.slice(2));

@@ -1,3 +1,0 @@
-import { runScript } from "./checkout.js";
-
-await runScript(process.argv[2], process.argv.slice(3));
