@@ -37,8 +37,18 @@ export const EVALUATION_SET = {
   ],
   private_key: [
     `tls.key: |\n    ${pemLine("BEGIN", "EC ")}\n    ${keyLines.join("\n    ")}\n    ${pemLine("END", "EC ")}`,
-    JSON.stringify({ type: "service_account", key: [pemLine("BEGIN", ""), ...keyLines, pemLine("END", "")].join("\n") }),
-    [pemLine("BEGIN"), "Proc-Type: 4,ENCRYPTED", `DEK-Info: AES-128-CBC,${hex(32)}`, "", ...keyLines, pemLine("END")].join("\r\n"),
+    JSON.stringify({
+      type: "service_account",
+      key: [pemLine("BEGIN", ""), ...keyLines, pemLine("END", "")].join("\n"),
+    }),
+    [
+      pemLine("BEGIN"),
+      "Proc-Type: 4,ENCRYPTED",
+      `DEK-Info: AES-128-CBC,${hex(32)}`,
+      "",
+      ...keyLines,
+      pemLine("END"),
+    ].join("\r\n"),
     `tls.key: ${btoa([pemLine("BEGIN"), ...keyLines, pemLine("END")].join("\n"))}`,
   ],
   email: [
@@ -128,7 +138,7 @@ export const EVALUATION_SET = {
     "Chrome/131.0.6778.205 Safari/537.36",
     "nvidia-cudnn 10.1.0.105 is required",
     "npm install @types/node@20.19.43 --save-dev",
-    "image: registry.example/app@sha256:" + hex(64, 31),
+    `image: registry.example/app@sha256:${hex(64, 31)}`,
     `"integrity": "sha512-${random(86, 32)}=="`,
     "const apiKey = process.env.API_KEY ?? config.apiKey;",
     "def check(self, password: str, token: Optional[str] = None) -> bool:",

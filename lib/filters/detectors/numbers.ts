@@ -141,7 +141,8 @@ function phoneAt(text: string, index: number, label: string): Range | undefined 
 
 const phone: Detector = {
   filter: "phone",
-  anchor: /[\d+(](?<!\d\d)[\d+ ().-]{6}/g,
+  // Written out, since V8 skips ahead through text far faster on a row of classes than on a counted one.
+  anchor: new RegExp(`[\\d+(]${"[\\d+ ().-]".repeat(6)}(?<!\\d\\d.{6})`, "g"),
   locate: (text, { index }, label) => phoneAt(text, index, label),
 };
 

@@ -1,0 +1,60 @@
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { compileFilters } from "@/lib/filters";
+import { textOfBytes } from "@/lib/filters/values";
+import { readPolicy, sizeBytes } from "@/lib/policy";
+import { defineCommand, JSON_OPTION, UsageError } from "./command";
+import { formatProblem } from "./output";
+
+async function loadDocument(file: string) {
+  const result = readPolicy(await readFile(file, "utf8"));
+  if (!result.ok) throw new Error(result.problems.map((problem) => formatProblem(file, problem)).join("\n"));
+  return result.policy.document;
+}
+
+function parseArguments(text: string): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    throw new Error("With --out and --tool, standard input must be the call's arguments as JSON.");
+  }
+}
+
+export default defineCommand({
+  usage: "POLICY --in | --out [options]",
+  details: "The filtered text goes to standard output, and hits to standard error. Exits with 1 when it is blocked.",
+  options: {
+    in: { type: "boolean", help: "Filter it as a tool's result" },
+    out: { type: "boolean", help: "Filter it as a final answer or, with --tool, as JSON arguments" },
+    tool: { type: "string", value: "NAME", help: "Apply this tool's exemptions, returns and max_output" },
+    ...JSON_OPTION,
+  },
+  async run({ values, operands: [file, ...others] }) {
+    if (!file || others.length) throw new UsageError("Name one policy file.");
+    if (Boolean(values.in) === Boolean(values.out)) throw new UsageError("Give either --in or --out.");
+    const { filters: settings, tools = {} } = await loadDocument(file);
+    const { tool } = values;
+    if (tool && !Object.hasOwn(tools, tool)) throw new UsageError(`${file} lists no tool "${tool}".`);
+
+    const text = textOfBytes(await buffer(process.stdin));
+    // UTF-16 without a byte order mark decodes, but no detector could read it.
+    if (text === undefined || /^(?:.\0){2}|^(?:\0.){2}/s.test(text))
+      throw new Error("Standard input is not UTF-8 text.");
+    const filters = compileFilters(settings);
+    const { returns, max_output = "1MB" } = (tool && tools[tool]) || {};
+    const result = values.in
+      ? filters.inbound(text, { tool, returns, maxBytes: tool ? sizeBytes(max_output) : undefined })
+      : filters.outbound(tool ? parseArguments(text) : text, { tool });
+
+    if (values.json) {
+      console.log(JSON.stringify(result));
+    } else {
+      for (const { filter, action, mode, path, context } of result.hits) {
+        console.error(`${filter}: ${mode === "observe" ? "would " : ""}${action}${path && ` ${path}`}: ${context}`);
+      }
+      if (result.blocked) console.error(result.blocked);
+      else process.stdout.write(values.out && tool ? `${JSON.stringify(result.value)}\n` : String(result.value));
+    }
+    return result.blocked ? 1 : 0;
+  },
+});
