@@ -20,7 +20,11 @@ filters:
 function filter(input, ...options) {
   const file = join(temporaryFolder(), "policy.yaml");
   writeFileSync(file, POLICY);
-  return spawnSync(process.execPath, ["--import", "tsx", "lib/cli/main.ts", "filter", file, ...options], { cwd: root, input, encoding: "utf8" });
+  return spawnSync(process.execPath, ["--import", "tsx", "lib/cli/main.ts", "filter", file, ...options], {
+    cwd: root,
+    input,
+    encoding: "utf8",
+  });
 }
 
 test("changes nothing but what it finds, and lists the hits apart", () => {
