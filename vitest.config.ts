@@ -18,7 +18,7 @@ export default defineConfig({
         test: {
           name: "database",
           include: ["tests/**/*.test.ts"],
-          exclude: [...pure, "**/node_modules/**"],
+          exclude: [...pure, "tests/bench/**", "**/node_modules/**"],
           globalSetup: "tests/support/global-setup.ts",
         },
       },
