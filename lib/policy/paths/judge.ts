@@ -24,7 +24,13 @@ export function judgePath(inquiry: Inquiry, access: Access, text: string, cwd: P
 }
 
 /** Judges text that may or may not be a path: it needs no grant, but a stricter pattern still catches it. */
-export function judgeMention(inquiry: Inquiry, access: Access, text: string, cwd: Place | undefined): void {
+export function judgeMention(
+  inquiry: Inquiry,
+  access: Access,
+  text: string,
+  cwd: Place | undefined,
+  recursive = false,
+) {
   if (text === "" || text.length > BOUNDS.pathCharacters || CONTROL.test(text)) return;
   const { site } = inquiry;
   let places: Place[];
@@ -42,7 +48,7 @@ export function judgeMention(inquiry: Inquiry, access: Access, text: string, cwd
     // A word that the disk can't resolve, such as a long message, opens no file either.
   }
   if (real) places.push(real, site.underWorkspaceName(real));
-  for (const place of places) restrict(inquiry, access, place);
+  for (const place of places) restrict(inquiry, access, place, recursive);
 }
 
 function lookUp(inquiry: Inquiry, access: Access, place: Place, recursive: boolean): void {
@@ -56,13 +62,13 @@ function lookUp(inquiry: Inquiry, access: Access, place: Place, recursive: boole
   }
 }
 
-function restrict(inquiry: Inquiry, access: Access, place: Place): void {
+function restrict(inquiry: Inquiry, access: Access, place: Place, recursive = false): void {
   const { site } = inquiry;
   for (const layer of inquiry.layers) {
     const entry =
       access === "read"
         ? layer.read?.restrictionOn(place, site)
-        : strictest(readDenial(layer, place, site, false), layer.write?.restrictionOn(place, site));
+        : strictest(readDenial(layer, place, site, recursive), layer.write?.restrictionOn(place, site, recursive));
     if (inquiry.wants(entry)) inquiry.addEntry(access, textOf(place), entry, layer);
   }
 }

@@ -5,11 +5,12 @@ import type { Kind, ToolDocument } from "@/lib/policy/schema/tools";
  * Beyond a policy's own kinds:
  * - `search`: a folder that is read with all that it holds
  * - `glob`: a file pattern, which may climb out of the folder that is searched
+ * - `files`: such a pattern, whose files are all read
  * - `argv`: a command line, or the words of one command as a list
  * - `patch`: a patch that names the files it changes
  * - `prose`: text whose URLs are fetched
  */
-export type BuiltInKind = Kind | "search" | "glob" | "argv" | "patch" | "prose";
+export type BuiltInKind = Kind | "search" | "glob" | "files" | "argv" | "patch" | "prose";
 
 export interface BuiltInTool {
   readonly kinds: Readonly<Record<string, BuiltInKind>>;
@@ -109,7 +110,14 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
   search_file_content: GEMINI_SEARCH,
   web_fetch: { kinds: { prompt: "prose", url: "url" }, others: "" },
   google_web_search: { kinds: {}, others: "query" },
+  read_many_files: {
+    kinds: { include: "files" },
+    others: "exclude recursive useDefaultExcludes file_filtering_options",
+  },
   write_todos: HARMLESS,
+  activate_skill: HARMLESS,
+  ask_user: HARMLESS,
+  update_topic: HARMLESS,
 
   // Cursor
   Shell: {

@@ -76,6 +76,7 @@ export class Targets {
     else if (kind === "command" || kind === "argv") judgeCommandLine(inquiry, text, this.foldersOf(args, inquiry));
     else if (kind === "search") judgePath(inquiry, "read", text, inquiry.site.cwd, true);
     else if (kind === "glob") for (const folder of this.foldersOf(args, inquiry)) judgeGlob(inquiry, text, folder);
+    else if (kind === "files") judgeGlob(inquiry, text, inquiry.site.cwd, true);
     else if (kind === "patch") judgePatch(inquiry, text);
     else judgeProse(inquiry, text);
   }
@@ -95,7 +96,7 @@ export class Targets {
 }
 
 /** A pattern lists the folder before its first wildcard. */
-function judgeGlob(inquiry: Inquiry, pattern: string, folder: Place | undefined): void {
+function judgeGlob(inquiry: Inquiry, pattern: string, folder: Place | undefined, readsFiles = false): void {
   const alternatives = pattern.length < 1024 ? expandBraces(pattern) : undefined;
   if (!alternatives) throw new Refusal("The file pattern is too long to judge.");
   for (const alternative of alternatives) {
@@ -104,7 +105,8 @@ function judgeGlob(inquiry: Inquiry, pattern: string, folder: Place | undefined)
     if (/(?:^|[\\/(|])\.\.(?:$|[\\/)|])/.test(alternative.slice(start.length))) {
       throw new Refusal(`The file pattern ${quote(pattern)} climbs out of folders that it doesn't name.`);
     }
-    if (start !== "") judgePath(inquiry, "read", start, folder);
+    if (start !== "" || readsFiles) judgePath(inquiry, "read", start || ".", folder, readsFiles);
+    if (readsFiles) judgeMention(inquiry, "read", alternative, folder);
   }
 }
 

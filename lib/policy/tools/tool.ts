@@ -15,6 +15,7 @@ const TABLE_OF: Record<BuiltInKind, TableName> = {
   read: "read",
   search: "read",
   glob: "read",
+  files: "read",
   write: "write",
   patch: "write",
   command: "commands",

@@ -1,0 +1,133 @@
+import { BOUNDS } from "@/lib/policy/bounds";
+import { decisionAt } from "@/lib/policy/decision";
+import { judgeUrl } from "@/lib/policy/hosts/judge";
+import type { Inquiry } from "@/lib/policy/inquiry";
+import { type Access, judgeMention, judgePath } from "@/lib/policy/paths/judge";
+import { type Place, textOf } from "@/lib/policy/paths/place";
+import { count, quote, Refusal } from "@/lib/policy/refusal";
+import type { TableName } from "@/lib/policy/schema/tables";
+import type { SimpleCommand } from "./table";
+import { type GlobExpander, pathOf, type Word } from "./words";
+
+/** Where a command may be running: undefined when the call gave no folder, "untold" after a `cd` we can't follow. */
+export type Folder = Place | undefined | "untold";
+export type Folders = readonly Folder[];
+
+/** A `cd` can fail, so what comes next may run in either folder, unless `&&` or `||` says which. */
+export interface Ending {
+  readonly succeeded: Folders;
+  readonly failed: Folders;
+}
+
+export function endingIn(folders: Folders): Ending {
+  return { succeeded: folders, failed: folders };
+}
+
+const MAX_FOLDERS = 8;
+
+export function union(first: Folders, second: Folders): Folders {
+  if (first === second) return first;
+  const byName = new Map([...first, ...second].map((at) => [typeof at === "object" ? textOf(at) : at, at]));
+  const folders = [...byName.values()];
+  return folders.length > MAX_FOLDERS ? [...folders.slice(0, MAX_FOLDERS - 1), "untold"] : folders;
+}
+
+export function either({ succeeded, failed }: Ending): Folders {
+  return union(succeeded, failed);
+}
+
+const FREE_FILES = new Set(["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr"]);
+
+/** The judging of one command line: hands what its words name to the inquiry. */
+export class Line {
+  private words = 0;
+
+  constructor(
+    readonly inquiry: Inquiry,
+    /** Judges text that a command will run as shell. */
+    readonly judgeScript: (line: Line, text: string, folders: Folders, depth: number) => Ending,
+  ) {}
+
+  spend(words: number): void {
+    this.words += words;
+    if (this.words > BOUNDS.commandWords) {
+      throw new Refusal(`The command line has more than ${count(BOUNDS.commandWords)} words.`);
+    }
+  }
+
+  command(command: SimpleCommand): void {
+    for (const layer of this.inquiry.layers) {
+      const entry = layer.commands?.lookUp(command);
+      if (!this.inquiry.wants(entry)) continue;
+      this.inquiry.addEntry("command", [...command.variables, ...command.words].join(" "), entry, layer);
+    }
+  }
+
+  path(access: Access, word: Word, folders: Folders, recursive = false): void {
+    if (FREE_FILES.has(word.text) || word.text === "") return;
+    if (word.untold === "expansion") {
+      this.unknown(access, word.text);
+      this.mention(access, word.text, folders);
+      return;
+    }
+    const path = pathOf(word);
+    for (const folder of folders) {
+      if (folder !== "untold") judgePath(this.inquiry, access, path, folder, recursive);
+      else if (/^[/~]/.test(path)) judgePath(this.inquiry, access, path, this.inquiry.site.cwd, recursive);
+      else this.path(access, { text: path, untold: "expansion" }, folders);
+    }
+  }
+
+  mention(access: Access, text: string, folders: Folders, recursive = false): void {
+    for (const folder of folders) {
+      judgeMention(this.inquiry, access, text, folder === "untold" ? this.inquiry.site.cwd : folder, recursive);
+    }
+  }
+
+  url(word: Word): void {
+    // curl and wget assume http, and curl makes several URLs of {a,b} and [1-9].
+    const url = /^[a-z][a-z0-9+.-]*:\//i.test(word.text) ? word.text : `http://${word.text}`;
+    const authority = /^[^/]*\/+([^/?#]*)/.exec(url)?.[1] ?? "";
+    const varies = word.untold === "expansion" ? /[$`{…]/.test(authority) : /\{|\[\w+-/.test(authority);
+    if (varies) this.unknown("hosts", word.text);
+    else judgeUrl(this.inquiry, url);
+  }
+
+  untold(subject: string, why: string): void {
+    this.inquiry.addUntold(subject, why);
+  }
+
+  /** An approver may pass what the text doesn't tell, but not through a table that grants nothing. */
+  unknown(table: TableName, subject: string): void {
+    this.untold(subject, "the text doesn't tell what it names");
+    this.denyIfClosed(table, subject);
+  }
+
+  denyIfClosed(table: TableName, subject: string): void {
+    for (const layer of this.inquiry.layers) {
+      const rule = layer.closedRule(table);
+      if (rule === undefined) continue;
+      const reason = `${quote(subject)} is denied: ${layer.owner} grants nothing under ${table}.`;
+      this.inquiry.add("untold", subject, decisionAt("deny", reason, rule));
+    }
+  }
+
+  /** The folders after a change into `target`. */
+  moved(target: Word, folders: Folders): Folders {
+    if (target.untold) return ["untold"];
+    const path = pathOf(target);
+    const { site } = this.inquiry;
+    if (path.startsWith("~") && site.home === undefined) return ["untold"];
+    const moved = folders.flatMap((folder): Folders => {
+      if (folder !== "untold") return site.readings(path, folder);
+      return /^[/~]/.test(path) ? site.readings(path, site.cwd) : ["untold"];
+    });
+    return union(moved, []);
+  }
+
+  globExpander([folder, another]: Folders): GlobExpander | undefined {
+    const { disk } = this.inquiry;
+    if (!disk?.expandGlob || typeof folder !== "object" || another) return undefined;
+    return (pattern) => disk.expandGlob?.(pattern, textOf(folder));
+  }
+}

@@ -1,0 +1,137 @@
+import type { Folders, Line } from "./line";
+import { type Arguments, hasOption, readArguments } from "./options";
+import type { Program, Role } from "./programs";
+import { pathOf, plainWord, type Word } from "./words";
+
+const NO_OPTIONS = {};
+const HERE = plainWord(".");
+
+/** Judges the files and hosts among a well-known program's words. */
+export function judgeOperands(
+  line: Line,
+  program: Program,
+  words: readonly Word[],
+  folders: Folders,
+  hasInput: boolean,
+) {
+  const name = words[0]?.text ?? "";
+  const given = readArguments(words.slice(1), program.options ?? NO_OPTIONS, false);
+  if (given.guessed) line.untold(name, "it is given a shortened option");
+  if (program.untold === true || hasOption(given, program.untold)) line.untold(name, OPAQUE);
+  const recursive = program.recursive === true || hasOption(given, program.recursive);
+  const inPlace = hasOption(given, program.inPlace);
+
+  // BSD's `sed -i ''` gives an empty suffix as a word of its own.
+  const operands = given.operands.filter((word, index) => !(inPlace && index === 0 && word.text === ""));
+  const roles: [Role, Word | undefined][] = given.options.flatMap(({ role, value }) =>
+    role === "flag" || role === "attached" ? [] : [[role, value]],
+  );
+  if (program.first && !hasOption(given, program.firstGivenBy)) roles.push([program.first, operands.shift()]);
+  if (program.last && operands.length > 1 && !roles.some(([role]) => role === "destination")) {
+    roles.push([program.last, operands.pop()]);
+  }
+  if (operands.length === 0 && readsHere(program, recursive, hasInput, line, folders)) operands.push(HERE);
+  for (const operand of operands) roles.push([inPlace ? "move" : program.operands, operand]);
+
+  for (const [role, word] of roles) {
+    if (
+      word === undefined ||
+      (word.text === "-" && role !== "untold" && role !== "move" && program.operands !== "write")
+    )
+      continue;
+    judgeWord(line, role, word, folders, recursive);
+    if (role !== "destination") continue;
+    for (const source of operands)
+      line.mention("write", `${pathOf(word)}/${baseName(source.text)}`, folders, recursive);
+  }
+  if (inPlace) judgeBackups(line, given, operands, folders);
+  if (program.saves) judgeDownloads(line, program.saves, given, roles, folders);
+}
+
+const OPAQUE = "it does things that the command line doesn't show";
+
+function readsHere({ here }: Program, recursive: boolean, hasInput: boolean, line: Line, folders: Folders): boolean {
+  // A bare `ls` names no file, unless the line has moved somewhere first.
+  if (here === "list") return folders.some((folder) => folder !== line.inquiry.site.cwd);
+  return here === "search" ? recursive : here === "filter" && !hasInput;
+}
+
+function baseName(path: string): string {
+  return path.split("/").findLast((segment) => segment !== "") ?? "";
+}
+
+function judgeWord(line: Line, role: Role, word: Word, folders: Folders, recursive: boolean): void {
+  const { text } = word;
+  const part = (path: string): Word => (word.untold ? { ...word, text: path } : { text: path });
+  if (role === "read" || role === "move") line.path("read", word, folders, recursive);
+  if (role === "write" || role === "move") line.path("write", word, folders, recursive);
+  if (role === "destination") line.path("write", word, folders);
+  if (role === "url") line.url(word);
+  if (role === "untold" || (role === "sed" && !isPlainSed(text)) || (role === "awk" && !isPlainAwk(text))) {
+    line.untold(text, OPAQUE);
+  }
+  if (role === "setting" && /^[io]f=/.test(text))
+    line.path(text[0] === "i" ? "read" : "write", part(text.slice(3)), folders);
+  if (role === "data") {
+    // @file, name@file, name=@file;type=… and name=<file
+    const files = /^(?:[^\s=@{"]*@|[^\s=]*=[@<])(.*)$/s.exec(text)?.[1];
+    if (/%output\{|;\s*headers=[@<]/.test(text)) line.untold(text, OPAQUE);
+    if (files === undefined || files === "-") return;
+    for (const file of new Set([
+      files,
+      ...files.split(",").map((one) => one.split(";")[0]?.replaceAll('"', "") ?? ""),
+    ])) {
+      line.path("read", part(file), folders);
+    }
+  }
+}
+
+function judgeBackups(line: Line, given: Arguments<Role>, files: readonly Word[], folders: Folders): void {
+  const suffix = given.options.findLast(({ role, value }) => role === "attached" && value)?.value?.text;
+  if (suffix === undefined) return;
+  if (/[*/]/.test(suffix)) line.untold(suffix, OPAQUE);
+  for (const file of files) line.mention("write", pathOf(file) + suffix, folders);
+}
+
+function judgeDownloads(
+  line: Line,
+  saves: NonNullable<Program["saves"]>,
+  given: Arguments<Role>,
+  roles: [Role, Word | undefined][],
+  folders: Folders,
+): void {
+  if (saves.unless ? hasOption(given, saves.unless) : !hasOption(given, saves.with)) return;
+  for (const [role, url] of roles) {
+    if (role !== "url" || url === undefined) continue;
+    const name = url.text.split(/[?#]/, 1)[0]?.split("/").at(-1) || "index.html";
+    line.path(
+      "write",
+      name.includes("%") || url.untold ? { text: name, untold: "expansion" } : plainWord(name),
+      folders,
+    );
+  }
+}
+
+const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|[+~]\d+|/(?:\\.|[^\\/\n[]|\[[^\\/\n\]]*\])*/I?)`;
+const SED_SUBSTITUTION = String.raw`[sy]([/|#,:@!])(?:\\.|(?!\1)[^\\\n[]|\[(?:(?!\1)[^\n\]])*\])*\1(?:\\.|(?!\1)[^\\\n])*\1[gipIM\d]*`;
+const SED_COMMAND = new RegExp(
+  String.raw`[\s;}]*(?:$|(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)? ?!? ?(?:\{|(?:${SED_SUBSTITUTION}|[pPdDqnNgGhHxl=])(?= *(?:$|[;}\n]))))`,
+  "y",
+);
+const MAX_SCRIPT_CHARACTERS = 2000;
+
+/** Only commands that print, delete and substitute. sed can also read (r), write (w) and run (e). */
+function isPlainSed(script: string): boolean {
+  if (script.length > MAX_SCRIPT_CHARACTERS) return false;
+  SED_COMMAND.lastIndex = 0;
+  while (SED_COMMAND.lastIndex < script.length) if (!SED_COMMAND.test(script)) return false;
+  return true;
+}
+
+function isPlainAwk(script: string): boolean {
+  const printing = script.indexOf("print");
+  const redirects = printing >= 0 && script.includes(">", printing);
+  return (
+    !redirects && !/system|getline|ARG[VC]|ENVIRON|SYMTAB|[@|]/.test(script.replaceAll("||", "").replaceAll("\\\n", ""))
+  );
+}

@@ -1,0 +1,86 @@
+import { plainWord, type Word } from "./words";
+
+/** Option names, separated by spaces, under what their value is. */
+export type OptionRoles<Role extends string> = Partial<Record<Role | "flag" | "attached", string>>;
+
+export interface Option<Role extends string> {
+  readonly name: string;
+  /** `flag` takes no value, and `attached` takes one only within its own word. */
+  readonly role: Role | "flag" | "attached";
+  readonly value: Word | undefined;
+}
+
+export interface Arguments<Role extends string> {
+  readonly options: Option<Role>[];
+  readonly operands: Word[];
+  /** A shortened long option was taken for one that we know; the program may know better. */
+  readonly guessed: boolean;
+}
+
+const namesByRoles = new WeakMap<object, Map<string, string>>();
+
+function rolesByName<Role extends string>(roles: OptionRoles<Role>) {
+  let byName = namesByRoles.get(roles);
+  if (byName === undefined) {
+    const lists = Object.entries(roles) as [string, string][];
+    byName = new Map(
+      lists.flatMap(([role, names]) => (names.match(/\S+/g) ?? []).map((name) => [name, role] as const)),
+    );
+    namesByRoles.set(roles, byName);
+  }
+  return byName as Map<string, Option<Role>["role"]>;
+}
+
+/** Reads words as getopt does. An option that isn't listed is taken for a flag. */
+export function readArguments<Role extends string>(
+  words: readonly Word[],
+  roles: OptionRoles<Role>,
+  stopsAtOperand: boolean,
+): Arguments<Role> {
+  const byName = rolesByName(roles);
+  const options: Option<Role>[] = [];
+  let operands: Word[] = [];
+  let guessed = false;
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as Word;
+    const { text } = word;
+    const rest = (from: number): Word =>
+      word.untold ? { ...word, text: text.slice(from) } : plainWord(text.slice(from));
+    if (text === "--" || (stopsAtOperand && !/^-./s.test(text))) {
+      operands = operands.concat(words.slice(text === "--" ? index + 1 : index));
+      break;
+    }
+    if (!/^-./s.test(text)) operands.push(word);
+    else if (text.startsWith("--")) {
+      const written = text.split("=", 1)[0] as string;
+      const name = byName.has(written)
+        ? written
+        : ([...byName.keys()].find((known) => known.startsWith(written)) ?? written);
+      guessed ||= name !== written;
+      const role = byName.get(name) ?? "flag";
+      const takesNext = role !== "flag" && role !== "attached";
+      options.push({
+        name,
+        role,
+        value: text === written ? (takesNext ? words[++index] : undefined) : rest(written.length + 1),
+      });
+    } else {
+      for (let at = 1; at < text.length; at++) {
+        const name = `-${text[at]}`;
+        const role = byName.get(name) ?? "flag";
+        const isLast = at === text.length - 1;
+        if (role === "flag" || (role === "attached" && isLast)) options.push({ name, role, value: undefined });
+        else {
+          options.push({ name, role, value: isLast ? words[++index] : rest(at + 1) });
+          break;
+        }
+      }
+    }
+  }
+  return { options, operands, guessed };
+}
+
+export function hasOption(given: Arguments<string>, names: string | undefined): boolean {
+  const wanted = names?.split(" ");
+  return wanted !== undefined && given.options.some(({ name }) => wanted.includes(name));
+}

@@ -1,0 +1,280 @@
+import type { OptionRoles } from "./options";
+
+/**
+ * What a word is to a program:
+ * - `text`: nothing that is judged
+ * - `move`: read, then removed
+ * - `destination`: written; if it is a folder, the sources land inside it
+ * - `data`: text, or `@file` (curl)
+ * - `setting`: `if=file` or `of=file` (dd)
+ * - `sed`, `awk`: a script, which may itself open files or run commands
+ * - `untold`: makes the program do things that the line doesn't show
+ */
+export type Role =
+  "text" | "read" | "write" | "move" | "destination" | "url" | "data" | "setting" | "sed" | "awk" | "untold";
+
+export interface Program {
+  readonly operands: Role;
+  /** The first operand, unless one of the options in `firstGivenBy` stands in for it. */
+  readonly first?: Role;
+  readonly firstGivenBy?: string;
+  /** The last of several operands, unless an option gave the destination. */
+  readonly last?: Role;
+  readonly options?: OptionRoles<Role>;
+  /** It goes into folders: always, or with one of these options. */
+  readonly recursive?: true | string;
+  /** With no operand it works on the current folder: `search` only while recursive, `filter` unless it has input. */
+  readonly here?: "list" | "search" | "filter";
+  /** With one of these options, the files that it reads are rewritten. */
+  readonly inPlace?: string;
+  /** It does things that the line doesn't show: always, or with one of these options. */
+  readonly untold?: true | string;
+  /** It saves a download under the URL's own name: with one of these options, or `unless` one names a file. */
+  readonly saves?: { readonly with?: string; readonly unless?: string };
+}
+
+const reads = (text = "", more: OptionRoles<Role> = {}): Program => ({ operands: "read", options: { text, ...more } });
+const writes = (text = "", more: OptionRoles<Role> = {}): Program => ({
+  operands: "write",
+  options: { text, ...more },
+});
+const each = (names: string, program: Program) => Object.fromEntries(names.split(" ").map((name) => [name, program]));
+
+const NAME_LIST = { untold: "--files0-from" };
+const COPYING = { text: "-S --suffix", destination: "-t --target-directory", flag: "--recursive --archive --parents" };
+
+export const PROGRAMS: Readonly<Record<string, Program>> = {
+  ...each("cat tac rev more zcat bzcat xzcat comm cmp strings realpath readlink source .", reads()),
+  ...each("md5sum sha1sum sha256sum sha512sum cksum b2sum", reads()),
+  ...each("head tail", reads("-n -c --lines --bytes --pid --sleep-interval")),
+  ...each("od hexdump", reads("-A -j -N -t -n -e")),
+  ...each("base64 base32", reads("-w --wrap", { write: "-o --output" })),
+  ...each("nl fold fmt expand", reads("-w --width")),
+  shasum: reads("-a --algorithm"),
+  less: reads("-p -x", { write: "-o -O --log-file" }),
+  bat: reads("-l -r --language --line-range --style --theme", { untold: "--pager" }),
+  wc: reads("", NAME_LIST),
+  cut: reads("-d -f -c -b --delimiter --fields --characters --bytes"),
+  paste: reads("-d --delimiters"),
+  column: reads("-s -c -o"),
+  stat: reads("-c --format --printf"),
+  file: reads("", { untold: "-f --files-from", read: "-m --magic-file" }),
+  sort: reads("-k -t -S --key --field-separator --buffer-size", {
+    write: "-o --output -T --temporary-directory",
+    untold: "--compress-program --files0-from",
+  }),
+  uniq: { ...reads("-f -s -w --skip-fields --skip-chars --check-chars"), last: "write" },
+  xxd: { ...reads("-c -g -l -s -o -n"), last: "write" },
+  diff: {
+    ...reads("-U -C -I -x --exclude --label", { read: "--from-file --to-file -X", flag: "--recursive" }),
+    recursive: "-r --recursive",
+  },
+  ls: { ...reads("-I --ignore --hide"), here: "list" },
+  du: { ...reads("-d -B -t --max-depth --exclude", NAME_LIST), here: "list" },
+  tree: { ...reads("-L -I -P", { write: "-o" }), here: "list" },
+  jq: {
+    ...reads("--indent", { read: "-f --from-file", attached: "--arg --argjson" }),
+    first: "text",
+    firstGivenBy: "-f --from-file",
+  },
+  ...each("grep egrep fgrep zgrep", {
+    ...reads(
+      "-e -m -A -B -C -d -D --regexp --max-count --after-context --before-context --context --include --exclude --exclude-dir --label --directories",
+      { read: "-f --file --exclude-from", flag: "--recursive --dereference-recursive" },
+    ),
+    first: "text",
+    firstGivenBy: "-e -f --regexp --file",
+    recursive: "-r -R -d --recursive --dereference-recursive --directories",
+    here: "search",
+  }),
+  rg: {
+    ...reads(
+      "-e -m -A -B -C -g -t -T -r -j -M -E -d --regexp --max-count --after-context --before-context --context --glob --iglob --type --type-not --type-add --replace --threads --max-columns --max-depth --max-filesize --encoding --sort --sortr --color",
+      { read: "-f --file --ignore-file", untold: "--pre --hostname-bin", flag: "--files --ignore --column" },
+    ),
+    first: "text",
+    firstGivenBy: "-e -f --regexp --file --files",
+    recursive: true,
+    here: "filter",
+  },
+  ...each("ag ack", { ...reads("-A -B -m -G", { untold: "--pager" }), first: "text", recursive: true, here: "filter" }),
+  fd: {
+    ...reads("-e -t -d -E --extension --type --max-depth --exclude", {
+      read: "--search-path --base-directory",
+      untold: "-x -X --exec --exec-batch",
+    }),
+    first: "text",
+    here: "list",
+  },
+  sed: {
+    ...reads("-l --line-length", { sed: "-e --expression", untold: "-f --file", attached: "-i -I --in-place" }),
+    first: "sed",
+    firstGivenBy: "-e -f --expression --file",
+    inPlace: "-i -I --in-place",
+  },
+  ...each("awk gawk mawk", {
+    ...reads("-F -v --field-separator --assign", {
+      awk: "-e --source",
+      untold: "-f -i -l -E -W --file --include --load --exec",
+      attached: "-o -p -d --pretty-print --profile --dump-variables",
+    }),
+    first: "awk",
+    firstGivenBy: "-e -f -E --source --file --exec",
+    untold: "-o -p -d --pretty-print --profile --dump-variables",
+  }),
+
+  ...each("tee rmdir unlink shred", writes()),
+  touch: writes("-d -t --date", { read: "-r --reference" }),
+  mkdir: writes("-m --mode"),
+  truncate: writes("-s --size", { read: "-r --reference" }),
+  rm: { ...writes("", { flag: "--recursive" }), recursive: "-r -R --recursive" },
+  ...each("chmod chown chgrp", {
+    ...writes("", { read: "--reference", flag: "--recursive" }),
+    first: "text",
+    // `chmod -x file` gives the mode as if it were an option.
+    firstGivenBy: "--reference -r -w -x -X -s -t",
+    recursive: "-R --recursive",
+  }),
+  ...each("gzip gunzip bzip2 bunzip2 xz unxz", { operands: "move", options: { untold: "-S --suffix" } }),
+  cp: {
+    operands: "read",
+    last: "destination",
+    options: COPYING,
+    recursive: "-r -R -a --recursive --archive",
+    untold: "-s -l -S --symbolic-link --link --suffix --parents",
+  },
+  mv: { operands: "move", last: "destination", options: COPYING, recursive: true, untold: "-S --suffix" },
+  install: {
+    operands: "read",
+    last: "destination",
+    options: { ...COPYING, text: "-m -o -g --mode --owner --group" },
+    inPlace: "-d --directory",
+  },
+  // A link changes what the paths after it mean.
+  ln: { operands: "read", last: "destination", options: COPYING, untold: true },
+  ...each("rsync scp", {
+    operands: "read",
+    last: "destination",
+    options: { text: "-e -P -i -o" },
+    recursive: true,
+    untold: true,
+  }),
+  dd: { operands: "setting" },
+  ...each("tar zip unzip patch split", { operands: "text", untold: true }),
+
+  curl: {
+    operands: "url",
+    options: {
+      text: "-X -u -A -e -m -r -C -y -Y -z --request --user --user-agent --referer --max-time --connect-timeout --retry --retry-delay --retry-max-time --range --max-redirs --max-filesize --limit-rate --data-raw --form-string --oauth2-bearer --proto --continue-at",
+      data: "-d -F -H -w --data --data-ascii --data-binary --data-urlencode --json --form --header --write-out --url-query --variable",
+      read: "-T -E --upload-file --cacert --cert --key --netrc-file",
+      write: "-o -D -c --output --dump-header --cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save",
+      url: "-x --url --proxy --preproxy --socks4 --socks4a --socks5 --socks5-hostname --doh-url",
+      untold:
+        "-K -b --config --cookie --resolve --connect-to --unix-socket --abstract-unix-socket --output-dir --dns-servers --alt-svc --hsts --expand-url --expand-output",
+      flag: "--head --netrc --remote-name --remote-name-all --remote-header-name",
+    },
+    untold: "-J -n --remote-header-name --netrc",
+    saves: { with: "-O --remote-name --remote-name-all" },
+  },
+  wget: {
+    operands: "url",
+    options: {
+      text: "-t -T -U --tries --timeout --user-agent --header --post-data --body-data --method --user --password",
+      read: "--post-file --body-file --load-cookies --ca-certificate",
+      write: "-O -o -a --output-document --output-file --append-output --save-cookies",
+      untold: "-i -e -P --input-file --execute --config --directory-prefix --use-askpass",
+      flag: "--spider --recursive --mirror --content-disposition",
+    },
+    untold: "-r -m -p -x --recursive --mirror --content-disposition",
+    saves: { unless: "-O --output-document --spider" },
+  },
+  git: {
+    operands: "text",
+    options: {
+      text: "-m --message",
+      write: "--output",
+      untold: "--upload-pack --receive-pack --exec",
+      flag: "--no-index --open-files-in-pager",
+    },
+    untold: "--no-index --open-files-in-pager",
+  },
+};
+
+/** `script` is a command line, `folder` moves the command, and `untold` is as above. */
+export type WrapperRole = "text" | "script" | "folder" | "read" | "write" | "untold";
+
+/** A program that runs another. */
+export interface Wrapper {
+  readonly options: OptionRoles<WrapperRole>;
+  /** Operands of its own before the command. */
+  readonly skips?: number;
+  /** `NAME=value` words may precede the command. */
+  readonly setsVariables?: boolean;
+  /** Its operands are joined, and read as a line of shell. */
+  readonly joins?: boolean;
+  /** It adds words from its input. */
+  readonly appends?: boolean;
+  /** The command runs in the same shell, so its `cd` lasts. */
+  readonly inShell?: boolean;
+  /** With one of these options nothing is run. */
+  readonly idle?: string;
+  readonly untold?: true | string;
+}
+
+export const WRAPPERS: Readonly<Record<string, Wrapper>> = {
+  env: {
+    options: { text: "-u -a --unset --argv0", folder: "-C --chdir", script: "-S --split-string", untold: "-P" },
+    setsVariables: true,
+    untold: "-S --split-string",
+  },
+  sudo: {
+    options: {
+      text: "-u -g -p -C -r -t -T -U --user --group --prompt --close-from --role --type --command-timeout --other-user",
+      folder: "-D --chdir",
+      untold: "-R -h --chroot --host",
+    },
+    setsVariables: true,
+    untold: "-i -s -e --login --shell --edit",
+  },
+  doas: { options: { text: "-u -C" } },
+  su: { options: { text: "-s -g -G --shell --group", script: "-c --command" }, skips: 1, untold: true },
+  timeout: { options: { text: "-s -k --signal --kill-after" }, skips: 1 },
+  nice: { options: { text: "-n --adjustment" } },
+  ionice: { options: { text: "-c -n --class --classdata" } },
+  stdbuf: { options: { text: "-i -o -e --input --output --error" } },
+  time: { options: { text: "-f --format", write: "-o --output" } },
+  nohup: { options: {} },
+  setsid: { options: {} },
+  busybox: { options: {} },
+  taskset: { options: {}, skips: 1 },
+  chroot: { options: {}, skips: 1, untold: true },
+  flock: { options: { text: "-w -E --timeout", script: "-c --command" }, skips: 1, untold: true },
+  strace: { options: { text: "-e -p -s -u -E", write: "-o --output" } },
+  exec: { options: { text: "-a" } },
+  command: { options: {}, inShell: true, idle: "-v -V" },
+  builtin: { options: {}, inShell: true },
+  eval: { options: {}, joins: true, inShell: true, untold: true },
+  trap: { options: {}, joins: true, untold: true },
+  watch: { options: { text: "-n --interval" }, joins: true },
+  xargs: {
+    options: {
+      text: "-I -J -L -n -P -s -d -E --max-args --max-procs --max-chars --delimiter",
+      attached: "-i -l -e --replace --max-lines --eof",
+      read: "-a --arg-file",
+    },
+    appends: true,
+  },
+};
+
+export const SHELLS = new Set(["sh", "bash", "dash", "ash", "ksh", "zsh"]);
+
+/** Their `NAME=value` operands stay set for the rest of the line. */
+export const DECLARERS = new Set(["export", "declare", "typeset", "local", "readonly"]);
+
+/** These set variables, or change what later words mean, in ways that the line doesn't show. */
+export const SHELL_CHANGERS = new Set(
+  "alias read mapfile readarray getopts let hash enable shopt unset popd parallel fish csh tcsh pwsh powershell cmd".split(
+    " ",
+  ),
+);
