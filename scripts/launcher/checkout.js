@@ -29,13 +29,15 @@ export async function build(parts) {
 }
 
 function packagesInstalled() {
-  const read = (file) => (existsSync(root + file) ? JSON.parse(readFileSync(root + file, "utf8")).packages : {});
-  // npm writes this record last, so an interrupted install has none.
-  const installed = read("node_modules/.package-lock.json");
-  return Object.entries(read("package-lock.json")).every(
-    ([path, { version, optional, devOptional }]) =>
-      !path || installed[path]?.version === version || ((optional || devOptional) && !installed[path]),
-  );
+  const read = (file) => (existsSync(root + file) ? JSON.parse(readFileSync(root + file, "utf8")) : undefined);
+  const isInstalled = ([path, { version, optional, devOptional }]) => {
+    const found = read(`${path}/package.json`);
+    return found ? found.version === version : optional || devOptional;
+  };
+  // npm writes its own record last, so an interrupted install has none.
+  const finished = existsSync(`${root}node_modules/.package-lock.json`);
+  const wanted = Object.entries(read("package-lock.json").packages).filter(([path]) => path);
+  return finished && wanted.every(isInstalled);
 }
 
 /** Exits when the command fails. Its output goes to standard error, which keeps that of `npm pack --json` clean. */

@@ -10,7 +10,13 @@ import { temporaryFolder } from "@/tests/support/temporary-folder";
 function checkout() {
   const folder = temporaryFolder();
   const at = (path) => join(folder, path);
-  for (const path of ["scripts", "package.json", "tsconfig.json", "lib/server/platform/operator-error.ts"]) {
+  for (const path of [
+    "scripts",
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+    "lib/server/platform/operator-error.ts",
+  ]) {
     cpSync(join(root, path), at(path), { recursive: true });
   }
   symlinkSync(join(root, "node_modules"), at("node_modules"));
