@@ -10,4 +10,5 @@ export interface CommandEntry {
 /** Each file is loaded only when its command runs, so that no command pays for another's start. */
 export const COMMANDS: Record<string, CommandEntry> = {
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
+  apply: { summary: "Publish policies", load: () => import("./apply") },
 };

@@ -1,0 +1,38 @@
+import { readFile } from "node:fs/promises";
+import { getSystemErrorMap } from "node:util";
+import { formatProblem, type Policy, type PolicyProblem, readPolicy } from "@/lib/policy";
+
+export type PolicyFile = { path: string } & (
+  | { ok: true; source: string; policy: Policy }
+  | { ok: false; problems: PolicyProblem[] }
+);
+
+/** A file that can't be read is one more problem, so that a command can report on all its files. */
+export async function readPolicyFile(path: string): Promise<PolicyFile> {
+  let source: string;
+  try {
+    source = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
+  } catch (error) {
+    const { errno, message, code } = error as NodeJS.ErrnoException;
+    const cause =
+      code === "ERR_ENCODING_INVALID_ENCODED_DATA"
+        ? { message: "The file is not UTF-8 text.", remedy: "Save it as UTF-8." }
+        : { message: `The file can't be read: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}.` };
+    return { path, ok: false, problems: [{ ...cause, path: [] }] };
+  }
+  const result = readPolicy(source);
+  return result.ok ? { path, source, ...result } : { path, ...result };
+}
+
+/** One a line on standard error, as `FILE:LINE:COLUMN: message remedy`. */
+export function printProblems(path: string, problems: readonly Omit<PolicyProblem, "path">[]): void {
+  for (const problem of problems) console.error(formatProblem({ ...problem, path: [] }, path));
+}
+
+/** For a command that can't go on without the policy. */
+export async function loadPolicyFile(path: string): Promise<Policy> {
+  const file = await readPolicyFile(path);
+  if (file.ok) return file.policy;
+  printProblems(path, file.problems);
+  throw new Error(`${path} is not a valid policy.`);
+}

@@ -1,0 +1,18 @@
+export { ApiError } from "@/lib/client";
+export type { PlanStep } from "@/lib/ledger/event";
+export type { Policy } from "@/lib/policy/compile";
+export type { Call, CallContext, Decision, Outcome, Tier } from "@/lib/policy/decision";
+export { compilePolicy } from "@/lib/policy/reading/policy";
+export { PolicyError } from "@/lib/policy/reading/problems";
+export { type ConnectOptions, connect } from "./connect";
+export {
+  ApprovalPendingError,
+  GatehouseError,
+  type RefusalCode,
+  RefusedError,
+  ToolTimeoutError,
+  WithheldError,
+} from "./errors";
+export type { Gatehouse } from "./gatehouse";
+export type * from "./pipeline/types";
+export type { Artifact, Task } from "./task";

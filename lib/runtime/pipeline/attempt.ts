@@ -1,0 +1,205 @@
+import { randomUUID } from "node:crypto";
+import { strictestRestriction } from "@/lib/contracts/controls";
+import { argumentsDigest } from "@/lib/ledger/digest";
+import type { CallContext, Decision } from "@/lib/policy/decision";
+import { type Facts, judge } from "@/lib/policy/tighten";
+import type { LoadedAgent } from "@/lib/runtime/bundle/agents";
+import { localDisk } from "@/lib/runtime/disk";
+import { messageOf, RefusedError, refusal } from "@/lib/runtime/errors";
+import type { LimitedCall, Release } from "@/lib/runtime/limits/limiter";
+import { type EventFields, loggedContext, type RunningTask } from "./running-task";
+import { snapshot } from "./snapshot";
+import type { AuthorizeOptions, Permit } from "./types";
+
+/** One call on its way to a permit. Each step throws a `RefusedError` to stop it. */
+export class Attempt {
+  readonly id = randomUUID();
+  readonly step: number;
+  args: unknown;
+  context: CallContext;
+  agent: LoadedAgent | undefined;
+  edited = false;
+  redacted: string[] = [];
+  approvalId: string | undefined;
+  /** Set when the server has recorded the refusal, or there is none to record yet. */
+  isRecorded = false;
+  /** Gives back the call's place among those that may run at once. */
+  release: Release | undefined;
+
+  #observed: Decision | undefined;
+  /** What the limits made of it, which holds however often it is judged again. */
+  #admitted: { exceeded: Decision | undefined } | undefined;
+
+  constructor(
+    readonly task: RunningTask,
+    readonly tool: string,
+    readonly options: AuthorizeOptions,
+  ) {
+    this.step = ++task.state.step;
+    this.context = task.state.context;
+  }
+
+  take(args: unknown): void {
+    const { tool, context, options } = this;
+    if (typeof tool !== "string" || !tool || tool.length > 500) {
+      throw refusal("denied", "A tool's name must be text of 1 to 500 characters.");
+    }
+    try {
+      this.args = snapshot(args === undefined ? {} : args, "args");
+      if (!options.context) return;
+      const { user, tenant } = context;
+      this.context = snapshot({ ...context, ...options.context, user, tenant }, "context");
+    } catch (error) {
+      throw refusal("denied", messageOf(error));
+    }
+  }
+
+  /** The policy in force at this moment, if anything may run at all. */
+  policy(): LoadedAgent {
+    const { session, state, ended } = this.task;
+    const agent = session.source.agent(state.agent);
+    if (typeof agent === "string") throw refusal("unavailable", agent);
+    this.agent = agent;
+    if (ended) throw refusal("cancelled", `The task was ${ended}, so it can make no more calls.`);
+    if (session.closing.aborted) throw refusal("cancelled", "The connection to Gatehouse was closed.");
+    if (this.options.signal?.aborted) throw refusal("cancelled", "The call was cancelled before it ran.");
+    const { obstacle } = session.journal;
+    if (obstacle) throw refusal("unavailable", `Nothing may run while ${obstacle}. Try again later.`);
+    return agent;
+  }
+
+  filter(): void {
+    const { value, hits, blocked } = this.policy().filters.outbound(this.args, { tool: this.tool });
+    if (hits.length === 0) return;
+    this.task.recordHits("out", hits, this.#about());
+    if (blocked) throw refusal("blocked", blocked, "filters.out");
+    if (value === this.args) return;
+    if (this.edited) {
+      throw refusal("blocked", "An outbound filter would change the arguments that the approver wrote.", "filters.out");
+    }
+    this.args = value;
+    this.redacted = [...new Set(hits.filter((hit) => hit.mode === "enforce").map((hit) => hit.path))];
+  }
+
+  /** Takes the approver's arguments in place of the agent's. They pass every step again. */
+  edit(args: unknown): void {
+    this.args = args;
+    this.edited = true;
+    this.#admitted = undefined;
+    this.filter();
+  }
+
+  /** Never returns a denial. */
+  judge(): Decision {
+    const { tool, args, context, task } = this;
+    const agent = this.policy();
+    const rejection = task.state.rejected.find(([name]) => name === tool);
+    if (rejection) throw refusal("rejected", rejection[1]);
+    const call = { tool, args, context };
+    const facts: Facts = {
+      now: Date.now(),
+      guardrails: task.session.source.held?.agents.guardrails,
+      taskType: task.state.type,
+      scope: task.state.scope,
+      flagged: task.state.flagged,
+      breakerLevel: this.#restriction()?.level,
+      disk: this.options.disk ?? localDisk,
+    };
+    let decision = judge(agent.policy, call, facts);
+    if (decision.outcome !== "deny") {
+      this.#admitted ??= { exceeded: task.session.limiter.admit(this.limited()) };
+      if (this.#admitted.exceeded) decision = judge(agent.policy, call, { ...facts, ...this.#admitted });
+    }
+    this.#observed = decision.observed;
+    if (decision.outcome !== "deny") return decision;
+    throw new RefusedError(decision === this.#admitted?.exceeded ? "limited" : "denied", decision);
+  }
+
+  limited(): LimitedCall {
+    const { task, tool, args } = this;
+    const restriction = this.#restriction();
+    return { agent: this.agent ?? this.policy(), caller: task.caller, task: task.state, tool, args, restriction };
+  }
+
+  /** Fires when the caller, the task or the connection gives up. Dispose of it after the wait. */
+  interruption(): { signal: AbortSignal; dispose(): void } {
+    const controller = new AbortController();
+    const abort = () => controller.abort();
+    const signals = [this.task.session.closing, this.options.signal];
+    for (const signal of signals) signal?.addEventListener("abort", abort);
+    this.task.interrupts.add(abort);
+    const dispose = () => {
+      for (const signal of signals) signal?.removeEventListener("abort", abort);
+      this.task.interrupts.delete(abort);
+    };
+    return { signal: controller.signal, dispose };
+  }
+
+  decisionEvent({ outcome, tier, rule, reason }: Decision): EventFields {
+    const { agent, args, tool, redacted } = this;
+    const digestKey = this.task.session.source.held?.agents.digestKey;
+    return {
+      type: "decision",
+      call_id: this.id,
+      step: this.step,
+      tool: String(tool),
+      version: agent?.version,
+      digest: agent?.digest,
+      args,
+      args_digest: digestKey && args !== undefined ? argumentsDigest(digestKey, args) : undefined,
+      context: loggedContext(this.context),
+      agent_reason: this.agentReason,
+      outcome,
+      tier,
+      rule,
+      reason,
+      sensitive: agent?.policy.isSensitive(tool),
+      observed: this.#observed,
+      limits: agent?.limits,
+      approval_id: this.approvalId,
+      detail: redacted.length > 0 ? { redacted } : undefined,
+    };
+  }
+
+  get agentReason(): string | undefined {
+    const { reason } = this.options;
+    return typeof reason === "string" ? reason.slice(0, 10_000) : undefined;
+  }
+
+  permit(decision: Decision): Permit {
+    const { tool, args, edited, redacted, approvalId, id: callId, step } = this;
+    const agent = this.agent ?? this.policy();
+    const { timeoutMs, maxOutputBytes, returns } = agent.tool(tool);
+    const { version, digest } = agent;
+    return {
+      tool,
+      args,
+      edited,
+      redacted,
+      decision,
+      approvalId,
+      callId,
+      step,
+      version,
+      digest,
+      timeoutMs,
+      maxOutputBytes,
+      returns,
+    };
+  }
+
+  #about() {
+    return {
+      call_id: this.id,
+      step: this.step,
+      tool: this.tool,
+      version: this.agent?.version,
+      digest: this.agent?.digest,
+    };
+  }
+
+  #restriction() {
+    const controls = this.task.session.source.held?.controls;
+    return controls && strictestRestriction(controls, this.task.caller);
+  }
+}
