@@ -1,9 +1,7 @@
 import * as z from "zod";
 import { agentName, DEFAULT_ENVIRONMENT, environmentName, listOf, pageQuery, timestamp, typedText } from "./common";
+import { draftsEndpoints, POLICY_BODY_BYTES, policySource } from "./drafts";
 import type { Endpoints } from "./endpoint";
-
-export const policySource = z.string().describe("The policy's YAML or JSON text.");
-export const POLICY_BODY_BYTES = 8_000_000;
 
 export const agentParams = z.object({ name: agentName });
 export const versionParams = agentParams.extend({
@@ -42,6 +40,7 @@ export const versionSummary = z.object({
 export type VersionSummary = z.infer<typeof versionSummary>;
 
 export const agentsEndpoints = {
+  ...draftsEndpoints,
   "GET /api/v1/environments": {
     summary: "List environments",
     access: "person",

@@ -49,8 +49,11 @@ export async function publishPolicy(
     const deployment = { version, publishedBy: author.email, publishedAt: new Date() };
     await tx.deployment.upsert({ where: place, create: { environment, agent, ...deployment }, update: deployment });
 
+    await tx.draft.deleteMany({ where: { environment, agent, source } });
+
     recordAction(author, "agent.publish", { agent, environment, version, digest, text: message });
     announce("agents");
+    announce("drafts");
     return { ...presentVersion(published), environment, changed: true };
   });
 }

@@ -1,0 +1,136 @@
+"use client";
+
+import { Bot, Plus } from "lucide-react";
+import Link from "next/link";
+import { useState } from "react";
+import { useCan } from "@/components/api/viewer";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { SearchInput } from "@/components/ui/input";
+import { Page, PageHeader } from "@/components/ui/page";
+import { QueryState } from "@/components/ui/query-state";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { AgentSummary } from "@/lib/contracts/agents";
+import { NewAgentDialog } from "./new-agent-dialog";
+import { PAGE_DEFAULTS, studioPath } from "./paths";
+import { useAgents, useDrafts } from "./queries";
+
+type Row = Pick<AgentSummary, "name" | "live"> & Partial<AgentSummary> & { drafts: string[] };
+
+export function AgentList() {
+  const agents = useAgents();
+  const drafts = useDrafts().data?.items ?? [];
+  const [{ q }, setFilters] = useUrlState({ q: "" });
+  const [creating, setCreating] = useState(false);
+  const create = useCan("agents.write") && (
+    <Button variant="primary" onClick={() => setCreating(true)}>
+      <Plus /> New agent
+    </Button>
+  );
+
+  const rows = new Map<string, Row>(agents.data?.items.map((agent) => [agent.name, { ...agent, drafts: [] }]));
+  for (const { agent: name, environment } of drafts) {
+    const row = rows.get(name) ?? { name, live: [], drafts: [] };
+    rows.set(name, { ...row, drafts: [...row.drafts, environment] });
+  }
+  const shown = [...rows.values()]
+    .filter(({ name, description }) => `${name} ${description ?? ""}`.toLowerCase().includes(q.trim().toLowerCase()))
+    .sort((a, b) => a.name.localeCompare(b.name));
+
+  return (
+    <Page>
+      <PageHeader
+        title="Agents"
+        description="Each has one policy: what it may do, and what needs a person."
+        actions={create}
+      />
+      {rows.size > 8 && (
+        <SearchInput
+          aria-label="Search agents"
+          placeholder="Search agents"
+          className="md:max-w-xs"
+          defaultValue={q}
+          onChange={(event) => setFilters({ q: event.target.value })}
+        />
+      )}
+      <Card>
+        <QueryState
+          query={agents}
+          isEmpty={() => shown.length === 0}
+          empty={
+            <EmptyState icon={Bot} title={rows.size > 0 ? "No agent matches" : "No agents yet"}>
+              {rows.size === 0 && "An agent may do nothing until a policy for it is published."}
+            </EmptyState>
+          }
+        >
+          {() => (
+            <Table label="Agents">
+              <TableHead>
+                <Th>Agent</Th>
+                <Th>Live</Th>
+                <Th numeric className="max-md:hidden">
+                  Tools
+                </Th>
+                <Th className="max-md:hidden">Last published</Th>
+              </TableHead>
+              <tbody>
+                {shown.map((row) => (
+                  <AgentRow key={row.name} {...row} />
+                ))}
+              </tbody>
+            </Table>
+          )}
+        </QueryState>
+      </Card>
+      {creating && <NewAgentDialog onClose={() => setCreating(false)} />}
+    </Page>
+  );
+}
+
+function AgentRow({ name, description, tools, live, drafts }: Row) {
+  const places = [...live.map(({ environment }) => environment), ...drafts];
+  const env = places.includes(PAGE_DEFAULTS.env) ? PAGE_DEFAULTS.env : places[0];
+  const latest = live.toSorted((a, b) => b.published_at.localeCompare(a.published_at))[0];
+  return (
+    <Tr>
+      <Td className="py-2.5">
+        <Link href={studioPath(name, env ? { env } : {})} prefetch={false} className={`${rowLink} wrap-anywhere`}>
+          {name}
+        </Link>
+        {description && (
+          <p className="line-clamp-1 text-muted text-xs">
+            <VisibleText text={description} />
+          </p>
+        )}
+      </Td>
+      <Td>
+        <div className="flex flex-wrap gap-1">
+          {live.map(({ environment, version }) => (
+            <Badge key={environment} tone="accent">
+              {environment} v{version}
+            </Badge>
+          ))}
+          {drafts.map((environment) => (
+            <Badge key={environment}>Draft in {environment}</Badge>
+          ))}
+        </div>
+      </Td>
+      <Td numeric className="max-md:hidden">
+        {tools}
+      </Td>
+      <Td className="whitespace-nowrap text-muted max-md:hidden">
+        {latest && (
+          <>
+            <RelativeTime time={latest.published_at} />
+            <p className="text-xs">{latest.published_by}</p>
+          </>
+        )}
+      </Td>
+    </Tr>
+  );
+}

@@ -1,0 +1,84 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { api } from "@/components/api/client";
+import { useCan } from "@/components/api/viewer";
+import { errorMessage } from "@/components/ui/callout";
+import { toast } from "@/components/ui/toast";
+import { useUnsavedGuard } from "@/components/ui/use-unsaved-guard";
+import type { Draft } from "@/lib/contracts/drafts";
+import { applyEdits, type PolicyEdit } from "@/lib/policy/editing/edits";
+import { isObject, type JsonObject } from "@/lib/policy/json";
+import { readDocument } from "@/lib/policy/reading/document";
+import type { PolicyProblem } from "@/lib/policy/reading/problems";
+import { Source } from "@/lib/policy/reading/source";
+import type { PolicyDocument } from "@/lib/policy/schema/document";
+import { DraftSession, type DraftState } from "./draft-session";
+
+export interface Reading {
+  /** What the text says, valid or not. Undefined while it has a syntax error, when edits by path are impossible. */
+  readonly value: JsonObject | undefined;
+  /** Defined when there are no problems. */
+  readonly document: PolicyDocument | undefined;
+  readonly problems: readonly PolicyProblem[];
+}
+
+export interface AgentDraft extends DraftState, Reading {
+  readonly agent: string;
+  readonly environment: string;
+  readonly readOnly: boolean;
+  readonly unsaved: boolean;
+  readonly session: DraftSession;
+  /** Shows at once, and is saved a moment later. */
+  edit(edits: readonly PolicyEdit[]): void;
+}
+
+/** The draft as the page first finds it. Give it to `useDraft`, in a component keyed by agent and environment. */
+export function useInitialDraft(agent: string, environment: string) {
+  return useQuery({
+    queryKey: ["drafts", "initial", environment, agent],
+    queryFn: () => api("GET /api/v1/drafts/{environment}/{agent}", { params: { environment, agent } }),
+    staleTime: "static",
+    gcTime: 0,
+  });
+}
+
+export function useDraft(initial: Draft): AgentDraft {
+  const { agent, environment } = initial;
+  const [session] = useState(() => new DraftSession(api, initial));
+  const state = useSyncExternalStore(session.subscribe, session.read);
+  const unsaved = state.source !== state.saved.source;
+  useQuery({
+    queryKey: ["drafts", "sync", environment, agent],
+    queryFn: async () => (await session.sync()).saved.revision,
+    gcTime: 0,
+  });
+  useEffect(() => () => void session.sync().catch(() => {}), [session]);
+  useUnsavedGuard(unsaved);
+  const reading = useMemo(() => readDraftText(state.source, agent), [state.source, agent]);
+
+  function edit(edits: readonly PolicyEdit[]) {
+    try {
+      session.setSource(applyEdits(session.read().source, edits));
+    } catch (error) {
+      toast.error(errorMessage(error));
+    }
+  }
+
+  return { ...state, ...reading, agent, environment, readOnly: !useCan("agents.write"), unsaved, session, edit };
+}
+
+function readDraftText(text: string, agent: string): Reading {
+  const source = new Source(text);
+  if (source.problems.length > 0) return { value: undefined, document: undefined, problems: source.problems };
+  const value = isObject(source.value) ? source.value : undefined;
+  const result = readDocument(value ?? text, { check: (document) => nameProblems(document, agent) });
+  if (result.ok) return { value, document: result.document, problems: [] };
+  const problems = result.problems.map((problem) => ({ ...problem, ...source.locate(problem.path) }));
+  return { value, document: undefined, problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)) };
+}
+
+function nameProblems(document: PolicyDocument, agent: string): PolicyProblem[] {
+  if (document.agent === agent) return [];
+  const remedy = `Write "agent: ${agent}", or make a new agent for it.`;
+  return [{ message: `This is the policy of ${agent}, but it names ${document.agent}.`, remedy, path: ["agent"] }];
+}

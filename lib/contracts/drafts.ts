@@ -1,0 +1,85 @@
+import * as z from "zod";
+import { agentName, environmentName, listOf, timestamp } from "./common";
+import type { Endpoints } from "./endpoint";
+
+export const POLICY_BODY_BYTES = 8_000_000;
+export const policySource = z.string().describe("The policy's YAML or JSON text.");
+
+const draftParams = z.object({ environment: environmentName, agent: agentName });
+const revision = z.string().max(64).describe("The SHA-256 of the draft's text.");
+
+const draftSummary = z.object({
+  environment: z.string(),
+  agent: z.string(),
+  revision,
+  changed: z.boolean().describe("False while nobody has edited it, and it is the live text."),
+  base_version: z.int().describe("The live version that the edits began from; 0 when there was none."),
+  live_version: z.int().describe("0 when none is live."),
+  updated_by: z.string().nullable(),
+  updated_at: timestamp.nullable(),
+});
+const draft = draftSummary.extend({ source: policySource });
+export type Draft = z.infer<typeof draft>;
+
+const path = z
+  .array(z.union([z.string().max(1000), z.int().nonnegative()]))
+  .min(1)
+  .max(50);
+
+export const policyEdit = z.discriminatedUnion("op", [
+  z.strictObject({ op: z.enum(["set", "append"]), path, value: z.unknown().nonoptional() }),
+  z.strictObject({ op: z.literal("remove"), path }),
+]);
+
+export const draftsEndpoints = {
+  "GET /api/v1/drafts": {
+    summary: "List the drafts that hold unpublished edits",
+    access: "agents.read",
+    query: z.object({ environment: environmentName.optional() }),
+    response: listOf(draftSummary),
+  },
+  "GET /api/v1/drafts/{environment}/{agent}": {
+    summary: "Read a draft",
+    description: "Until someone edits it, it is the live text, or a policy that allows nothing.",
+    access: "agents.read",
+    params: draftParams,
+    response: draft,
+  },
+  "PUT /api/v1/drafts/{environment}/{agent}": {
+    summary: "Save a draft's text",
+    description: "The text need not be valid. It is refused with 409 unless `revision` is the current one.",
+    access: "agents.write",
+    maxBodyBytes: POLICY_BODY_BYTES,
+    params: draftParams,
+    body: z.strictObject({
+      source: policySource,
+      revision: revision
+        .optional()
+        .describe("Leave it out to begin an agent that has neither a draft nor a version here."),
+      base_version: z.int32().nonnegative().optional().describe("Says that the text now takes in this live version."),
+    }),
+    response: draft,
+  },
+  "DELETE /api/v1/drafts/{environment}/{agent}": {
+    summary: "Discard a draft",
+    access: "agents.write",
+    params: draftParams,
+    query: z.object({ revision }),
+    response: draft,
+  },
+  "POST /api/v1/drafts/edits": {
+    summary: "Edit one or many drafts by path, all or none",
+    description: "Comments and layout are kept. With a `revision`, a draft that has changed since is refused with 409.",
+    access: "agents.write",
+    maxBodyBytes: POLICY_BODY_BYTES,
+    body: z.strictObject({
+      environment: environmentName,
+      drafts: z
+        .array(
+          z.strictObject({ agent: agentName, revision: revision.optional(), edits: z.array(policyEdit).max(5000) }),
+        )
+        .max(500),
+    }),
+    response: listOf(draftSummary),
+  },
+} satisfies Endpoints;
