@@ -10,16 +10,13 @@ const MAX_SEARCHED_FILES = 50_000;
 const PLAIN_GLOB = /^(?:[^\\[\](){}|"!^$+@]|\[[\w.-]+\])*$/;
 const MAX_STARS = 3;
 
-function isAbsent(error: unknown): boolean {
-  const { code } = error as NodeJS.ErrnoException;
-  return code === "ENOENT" || code === "ENOTDIR";
-}
+const LEADS_NOWHERE = new Set<unknown>(["ENOENT", "ENOTDIR", "ELOOP"]);
 
 function ifPresent<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {
-    if (isAbsent(error)) return undefined;
+    if (LEADS_NOWHERE.has((error as NodeJS.ErrnoException).code)) return undefined;
     throw error;
   }
 }
@@ -54,9 +51,12 @@ function expandGlob(pattern: string, cwd: string): string[] | undefined {
     // Some shells let `.*` match the parent folder.
     if (segment.startsWith(".") && /^\.(\*|\?\*?|\.\*)$/.test(segment)) return undefined;
     const matches = (name: string) => (segment.startsWith(".") || !name.startsWith(".")) && matcher.test(name);
-    words = words.flatMap((word) =>
-      (ifPresent(() => readdirSync(onDisk(word))) ?? []).filter(matches).map((name) => word + name + end),
+    const listed = words.flatMap((word) =>
+      (ifPresent(() => readdirSync(onDisk(word))) ?? []).map((name) => ({ word, name })),
     );
+    // Whether `?` stands for a byte or a character depends on the shell's locale.
+    if (/[?[]/.test(segment) && listed.some(({ name }) => /[^ -~]/.test(name))) return undefined;
+    words = listed.filter(({ name }) => matches(name)).map(({ word, name }) => word + name + end);
     if (words.length > MAX_GLOB_WORDS) return undefined;
   }
   return words.filter((word) => ifPresent(() => lstatSync(onDisk(word)))).sort();

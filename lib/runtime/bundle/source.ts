@@ -134,8 +134,8 @@ export class BundleSource {
   /** Only Gatehouse's own 401 counts, not a proxy's. */
   noticeRevocation(error: unknown): void {
     if (!(error instanceof ApiError) || error.status !== 401 || error.code === "unreachable") return;
+    if (!this.revoked) this.#onDisk((cache) => cache.revoke());
     this.revoked = error.message;
-    this.#onDisk((cache) => cache.revoke());
   }
 
   #accept(parts: WholeBundle): void {

@@ -128,6 +128,7 @@ export class DiskJournal implements Journal {
 
   async #sendOwn(): Promise<void> {
     for (const segment of [...this.#segments]) {
+      if (!segment.isSealed && segment.isRemoved) this.#sealLast();
       const { size, sent, isSealed } = segment;
       if (sent < size) await this.#send(this.#stream, (await readLines(segment.path, sent)).subarray(0, size - sent));
       segment.sent = size;

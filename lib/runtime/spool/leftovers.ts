@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { readLines } from "./segment";
@@ -7,7 +7,7 @@ import { inspectSegment } from "./segment-name";
 type Send = (stream: string, lines: Buffer) => Promise<void>;
 
 function othersSegments(folder: string, ownStream: string): string[] {
-  return readdirSync(folder)
+  return (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => name.endsWith(".jsonl") && !name.startsWith(ownStream))
     .sort();
 }

@@ -1,4 +1,4 @@
-import { closeSync, fdatasync, mkdirSync, openSync, writeSync } from "node:fs";
+import { closeSync, fdatasync, fstatSync, mkdirSync, openSync, readSync, writeFileSync, writeSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -25,7 +25,7 @@ export class Segment {
   constructor(folder: string, stream: string, firstSeq: number, now: number) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.path = join(folder, segmentName(stream, firstSeq, now));
-    this.#fd = openSync(this.path, "ax", 0o600);
+    this.#fd = openSync(this.path, "ax+", 0o600);
     this.#folder = folder;
     this.#createdAt = now;
   }
@@ -56,9 +56,22 @@ export class Segment {
   seal(): Promise<unknown> {
     if (!this.isSealed) {
       this.isSealed = true;
-      this.#synced = this.sync().finally(() => closeSync(this.#fd));
+      this.#synced = Promise.all([this.#restoreIfRemoved(), this.sync()]).finally(() => closeSync(this.#fd));
     }
     return this.#synced;
+  }
+
+  /** Whether the file was removed while it was open and held unsent events, say by a cleaner of temporary folders. */
+  get isRemoved(): boolean {
+    return this.sent < this.size && fstatSync(this.#fd).nlink === 0;
+  }
+
+  async #restoreIfRemoved(): Promise<void> {
+    if (!this.isRemoved) return;
+    const bytes = Buffer.alloc(this.size);
+    readSync(this.#fd, bytes, 0, this.size, 0);
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    writeFileSync(this.path, bytes, { mode: 0o600, flush: true });
   }
 }
 
