@@ -7,7 +7,7 @@ import { VisibleText } from "./visible-text";
 
 const PREVIEW = { characters: 1200, lines: 20, entries: 25 };
 // Deeper than this, indenting leaves no room on a phone, so the rest is shown as JSON.
-const DEEPEST = 4;
+const DEEPEST = 5;
 
 /** Lays out any JSON value for reading. Whatever is held back says so, and how much. */
 export function ValueView({ value, className }: { value: unknown; className?: string }) {
@@ -21,7 +21,7 @@ export function ValueView({ value, className }: { value: unknown; className?: st
 function Value({ value, depth }: { value: unknown; depth: number }) {
   if (typeof value === "string") return <Text text={value} />;
   if (typeof value !== "object" || value === null) {
-    return <span className="font-mono text-accent">{String(value)}</span>;
+    return <span className="font-medium tabular-nums">{String(value)}</span>;
   }
   if (depth >= DEEPEST) return <LongText text={JSON.stringify(value)} className="font-mono text-xs" />;
   return <Entries value={value} depth={depth} />;
@@ -34,7 +34,7 @@ function Text({ text }: { text: string }) {
     );
   }
   // Quotes show blanks at either end, and tell the text "5" from the number 5.
-  const ambiguous = /^$|^\s|\s$|^(true|false|null|-?[\d.]+)$/.test(text);
+  const ambiguous = text.length <= PREVIEW.characters && /^$|^\s|\s$|^(true|false|null|-?[\d.]+)$/.test(text);
   return (
     <>
       {ambiguous && <span className="text-muted">“</span>}
