@@ -27,6 +27,8 @@ export const person = z.object({
   roles: z.array(z.enum(ROLES)),
   groups: z.array(z.string()),
   status: z.enum(["active", "invited", "token_only"]),
+  has_password: z.boolean(),
+  managed: z.boolean().describe("Whether their roles and groups follow the identity provider."),
   created_at: timestamp,
 });
 export type Person = z.infer<typeof person>;
@@ -38,6 +40,7 @@ export const keySummary = z.object({
   id: z.uuid(),
   name: z.string(),
   hint: z.string().describe("A few characters, to tell keys apart."),
+  roles: z.array(z.enum(ROLES)).describe("The most that a personal token may do."),
   agents: z.array(z.string()),
   environment: z.string().nullable(),
   created_at: timestamp,
@@ -49,11 +52,24 @@ export type KeySummary = z.infer<typeof keySummary>;
 
 const newKey = z.object({ id: z.uuid(), key: z.string().describe("Shown only this once.") });
 
+const session = z.object({ sid: z.string().describe("Also works as a bearer token."), expires_at: timestamp });
+
+const signingKey = z.object({ root_fingerprint: z.string(), created_at: timestamp });
+
+const rotation = {
+  params: idParams,
+  body: z.strictObject({
+    overlap_hours: z.number().min(0).max(720).default(24).describe("How long the old one goes on working."),
+  }),
+  response: newKey,
+  status: 201,
+} as const;
+
 export const accessEndpoints = {
   "GET /api/v1/setup": {
-    summary: "Whether the first admin is still to be created",
+    summary: "Whether the first admin is still to be created, and how people can sign in",
     access: "public",
-    response: z.object({ needed: z.boolean() }),
+    response: z.object({ needed: z.boolean(), single_sign_on: z.boolean() }),
   },
   "POST /api/v1/setup": {
     summary: "Create the first admin, with the token of the link that the server printed",
@@ -66,7 +82,15 @@ export const accessEndpoints = {
     summary: "Sign in",
     access: "public",
     body: z.strictObject({ email, password: z.string().max(200) }),
-    response: z.object({ sid: z.string().describe("Also works as a bearer token."), expires_at: timestamp }),
+    response: session,
+    status: 201,
+  },
+  "POST /api/v1/sessions/single-sign-on": {
+    summary: "Sign in someone whom the identity provider vouched for",
+    description: "The console calls this after the OpenID Connect flow, with an assertion that only it can seal.",
+    access: "public",
+    body: z.strictObject({ assertion: z.string().max(500_000) }),
+    response: session,
     status: 201,
   },
   "DELETE /api/v1/sessions/current": { summary: "Sign out", access: "person" },
@@ -80,10 +104,15 @@ export const accessEndpoints = {
   "POST /api/v1/me/tokens": {
     summary: "Create a personal token, for the CLI and scripts",
     access: "person",
-    body: z.strictObject({ name, expires_in_days: expiresInDays }),
+    body: z.strictObject({
+      name,
+      roles: roles.optional().describe("Narrows it to these roles. It never does more than you may."),
+      expires_in_days: expiresInDays,
+    }),
     response: newKey,
     status: 201,
   },
+  "POST /api/v1/me/tokens/{id}/rotation": { summary: "Replace a personal token", access: "person", ...rotation },
   "DELETE /api/v1/me/tokens/{id}": { summary: "Revoke a personal token", access: "person", params: idParams },
 
   "GET /api/v1/people": { summary: "List people", access: "people.manage", response: listOf(person) },
@@ -122,5 +151,18 @@ export const accessEndpoints = {
     response: newKey,
     status: 201,
   },
+  "POST /api/v1/keys/{id}/rotation": { summary: "Replace a runtime's key", access: "keys.manage", ...rotation },
   "DELETE /api/v1/keys/{id}": { summary: "Revoke a runtime's key", access: "keys.manage", params: idParams },
+
+  "GET /api/v1/signing-key": {
+    summary: "Read the root key's fingerprint and the signing key's age",
+    access: "person",
+    response: signingKey,
+  },
+  "POST /api/v1/signing-key/rotation": {
+    summary: "Replace the signing key",
+    description: "The root key certifies the new one, so runtimes need no change and old signatures still verify.",
+    access: "keys.manage",
+    response: signingKey,
+  },
 } satisfies Endpoints;

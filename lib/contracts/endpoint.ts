@@ -11,6 +11,8 @@ export interface Endpoint {
   params?: z.ZodObject;
   query?: z.ZodObject;
   body?: z.ZodType;
+  /** Rewrites the body's text before it is parsed. */
+  beforeParse?(json: string): string;
   /** Media types of a body that the handler reads by itself. */
   rawBody?: string[];
   /** 1 MB unless set. */

@@ -37,3 +37,8 @@ export function rolesWith(permission: Permission): readonly Role[] {
 export function can(roles: readonly Role[], permission: Permission): boolean {
   return rolesWith(permission).some((role) => roles.includes(role));
 }
+
+/** An admin may do all that any other role may. */
+export function holdsRole(roles: readonly Role[], role: Role): boolean {
+  return roles.includes(role) || roles.includes("admin");
+}

@@ -1,5 +1,6 @@
 import { type Authenticate, createAuthenticator } from "./access/authenticate";
 import { openSigner, type Signer } from "./access/signer";
+import type { SingleSignOnSettings } from "./access/single-sign-on-settings";
 import { createLivePolicies, type LivePolicies } from "./agents/live-policies";
 import { type AuditLog, createAuditLog } from "./audit/audit-log";
 import { createLiveControls, type LiveControls } from "./monitoring/live-controls";
@@ -16,6 +17,7 @@ export interface Configuration {
   /** Where this very process listens. */
   localUrl: string;
   adminKey?: string;
+  singleSignOn?: SingleSignOnSettings;
   packageRoot: string;
   log: Logger;
 }

@@ -4,6 +4,7 @@ import { can, ROLE_DETAILS, rolesWith } from "@/lib/contracts/roles";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Services } from "@/lib/server/services";
 import type { PersonPrincipal, RuntimePrincipal } from "./principal";
+import { limitRate } from "./throttle";
 
 /** Lets in only whom a route declares. People and runtimes share no route. */
 export async function admit(
@@ -11,8 +12,12 @@ export async function admit(
   access: Access,
   request: IncomingMessage,
 ): Promise<{ key?: RuntimePrincipal; person?: PersonPrincipal }> {
-  if (access === "public") return {};
+  if (access === "public") {
+    if (request.method === "POST") await limitRate(services, "stranger", "all");
+    return {};
+  }
   const principal = await services.authenticate(request);
+  await limitRate(services, principal.kind, principal.id);
 
   if (access === "runtime") {
     if (principal.kind === "runtime") return { key: principal };

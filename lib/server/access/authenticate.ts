@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import type { Role } from "@/lib/contracts/roles";
+import { holdsRole, type Role } from "@/lib/contracts/roles";
 import type { User } from "@/lib/server/platform/generated/client";
 import { Problem } from "@/lib/server/platform/http/problem";
 import { liveCache } from "@/lib/server/platform/live-cache";
@@ -27,8 +27,20 @@ export function createAuthenticator({ db, bus, log, secret, publicUrl }: Platfor
     if (key) {
       const { id, name, user, environment, agents, expiresAt, revokedAt, lastUsedAt } = key;
       const principal: Principal = user
-        ? asPerson(user)
-        : { kind: "runtime", id, name, tokenHash, environment: String(environment), agents: new Set(agents) };
+        ? {
+            ...asPerson(user),
+            tokenExpiresAt: expiresAt,
+            roles: (key.roles as Role[]).filter((role) => holdsRole(user.roles as Role[], role)),
+          }
+        : {
+            kind: "runtime",
+            id,
+            name,
+            tokenHash,
+            environment: String(environment),
+            agents: new Set(agents),
+            expiresAt,
+          };
       return { principal, expiresAt, key: { id, revokedAt, lastUsedMs: lastUsedAt?.getTime() ?? 0 } };
     }
     const session = await db.session.findUnique({ where: { tokenHash }, include: { user: true } });

@@ -3,6 +3,7 @@ import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { issueInvitation } from "./invitations";
+import { ADMINS_WHO_SIGN_IN } from "./last-admin";
 import { hashPassword } from "./passwords";
 import { presentPerson, WITH_INVITATIONS } from "./present-person";
 import { hashToken } from "./tokens";
@@ -10,7 +11,7 @@ import { hashToken } from "./tokens";
 const UNATTENDED_ADMIN = { email: "admin@localhost", name: "Administrator" };
 
 export async function isSetupNeeded(db: Transaction): Promise<boolean> {
-  return (await db.user.count({ where: { roles: { has: "admin" }, passwordHash: { not: null } } })) === 0;
+  return (await db.user.count({ where: ADMINS_WHO_SIGN_IN })) === 0;
 }
 
 export async function issueSetupLink({ db, publicUrl }: Services): Promise<string | undefined> {
@@ -45,7 +46,7 @@ export async function adoptAdminKey({ adminKey, change }: Services): Promise<voi
   await change(async ({ tx, recordAction }) => {
     await lock(tx, "people");
     if ((await tx.user.count()) > 0) return;
-    const token = { name: "GATEHOUSE_ADMIN_KEY", tokenHash: hashToken(adminKey), hint: "" };
+    const token = { name: "GATEHOUSE_ADMIN_KEY", tokenHash: hashToken(adminKey), hint: "", roles: ["admin"] };
     await tx.user.create({ data: { ...UNATTENDED_ADMIN, roles: ["admin"], tokens: { create: token } } });
     recordAction(UNATTENDED_ADMIN, "person.setup");
   });

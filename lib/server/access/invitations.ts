@@ -3,6 +3,7 @@ import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { hashPassword } from "./passwords";
 import { presentPerson, WITH_INVITATIONS } from "./present-person";
+import { throttleKey } from "./throttle";
 import { daysFromNow, hashToken, newToken } from "./tokens";
 
 const VALID_DAYS = 7;
@@ -23,6 +24,7 @@ export const invitePerson: Handler<"POST /api/v1/people"> = ({ change, publicUrl
 
     const user = await tx.user.upsert({ where: { email: body.email }, create: body, update: body });
     await tx.invitation.deleteMany({ where: { userId: user.id } });
+    await tx.removedIdentity.deleteMany({ where: { email: user.email } });
     const token = await issueInvitation(tx, user.id);
     recordAction(person, "person.invite", { user: user.email, detail: { roles: body.roles, groups: body.groups } });
     announce("access");
@@ -42,9 +44,14 @@ export const acceptInvitation: Handler<"POST /api/v1/invitations/accept"> = ({ c
 
     const user = await tx.user.update({
       where: { id: invitation.userId },
-      data: { passwordHash: await hashPassword(body.password), invitations: { deleteMany: {} } },
+      data: {
+        passwordHash: await hashPassword(body.password),
+        invitations: { deleteMany: {} },
+        sessions: { deleteMany: {} },
+      },
       include: WITH_INVITATIONS,
     });
+    await tx.signInThrottle.deleteMany({ where: { key: throttleKey(user.email) } });
     recordAction(user, "person.join");
     announce("access");
     return presentPerson(user);

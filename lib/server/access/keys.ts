@@ -1,9 +1,11 @@
 import type { Received } from "@/lib/contracts";
 import type { KeySummary } from "@/lib/contracts/access";
+import { holdsRole, type Role } from "@/lib/contracts/roles";
 import { formatRuntimeKey } from "@/lib/contracts/runtime-key";
 import { requireEnvironment } from "@/lib/server/agents/environments";
+import type { Change } from "@/lib/server/platform/change";
 import type { Key } from "@/lib/server/platform/generated/client";
-import { found } from "@/lib/server/platform/http/problem";
+import { found, Problem } from "@/lib/server/platform/http/problem";
 import { wholeList } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import type { PersonPrincipal } from "./principal";
@@ -20,8 +22,9 @@ export async function createRuntimeKey(
   request: Received<"POST /api/v1/keys", "body">,
 ) {
   await requireEnvironment(services.db, request.environment);
-  const key = formatRuntimeKey(randomSecret(), services.signer.fingerprint);
-  return storeKey(services, person, key, { ...request, agents: [...new Set(request.agents)] });
+  const { name, environment, agents, expires_in_days } = request;
+  const fields = { name, environment, agents: [...new Set(agents)], expiresAt: expiryIn(expires_in_days) };
+  return services.change((change) => issueKey(services, change, person, fields));
 }
 
 export function createPersonalToken(
@@ -29,32 +32,59 @@ export function createPersonalToken(
   person: PersonPrincipal,
   request: Received<"POST /api/v1/me/tokens", "body">,
 ) {
-  return storeKey(services, person, newToken("personal"), { ...request, userId: person.id });
+  const { name, roles = person.roles, expires_in_days } = request;
+  const fields = { name, roles, userId: person.id, expiresAt: expiryIn(expires_in_days) };
+  return services.change((change) => issueKey(services, change, person, fields));
 }
 
-interface KeyFields {
-  name: string;
-  expires_in_days?: number;
-  userId?: string;
-  environment?: string;
-  agents?: string[];
-}
-
-function storeKey(
-  { change }: Services,
+/** The new key has the old one's scope and lifetime. The old one works on for a while, so that it can be swapped out. */
+export function rotateKey(
+  services: Services,
   person: PersonPrincipal,
-  key: string,
-  { expires_in_days, ...fields }: KeyFields,
+  id: string,
+  userId: Owner,
+  overlapHours: number,
 ) {
-  return change(async ({ tx, recordAction, announce }) => {
-    const expiresAt = expires_in_days === undefined ? null : daysFromNow(expires_in_days);
-    const row = await tx.key.create({
-      data: { ...fields, tokenHash: hashToken(key), hint: key.slice(0, HINT_LENGTH), expiresAt },
-    });
-    recordAction(person, row.userId ? "token.create" : "key.create", described(row));
-    announce("access");
-    return { id: row.id, key };
+  return services.change(async (change) => {
+    const old = found(await change.tx.key.findFirst({ where: { id, userId } }), "such key");
+    const now = Date.now();
+    const oldEnd = old.expiresAt?.getTime() ?? Infinity;
+    if (old.revokedAt || oldEnd <= now)
+      throw new Problem("conflict", `${old.name} has ended. Create a new one instead.`);
+
+    const retiresAt = new Date(Math.min(oldEnd, now + overlapHours * 60 * 60 * 1000));
+    await change.tx.key.update({ where: { id }, data: { expiresAt: retiresAt } });
+    change.recordAction(person, actionOn(old, "rotate"), described({ ...old, expiresAt: retiresAt }));
+    const { name, roles, environment, agents } = old;
+    const expiresAt = old.expiresAt && new Date(now + oldEnd - old.createdAt.getTime());
+    return issueKey(services, change, person, { name, userId, roles, environment, agents, expiresAt });
   });
+}
+
+type KeyFields = Pick<Key, "name" | "expiresAt"> & Partial<Pick<Key, "userId" | "roles" | "environment" | "agents">>;
+
+async function issueKey({ signer }: Services, change: Change, person: PersonPrincipal, fields: KeyFields) {
+  const lacking = fields.roles?.find((role) => !holdsRole(person.roles, role as Role));
+  if (lacking) throw new Problem("forbidden", `A token can't have the role ${lacking}, which you lack.`);
+
+  // Or a leaked token could renew itself for ever.
+  const limit = fields.userId ? person.tokenExpiresAt : undefined;
+  const expiresAt = limit && (!fields.expiresAt || fields.expiresAt > limit) ? limit : fields.expiresAt;
+  const key = fields.userId ? newToken("personal") : formatRuntimeKey(randomSecret(), signer.fingerprint);
+  const row = await change.tx.key.create({
+    data: { ...fields, expiresAt, tokenHash: hashToken(key), hint: key.slice(0, HINT_LENGTH) },
+  });
+  change.recordAction(person, actionOn(row, "create"), described(row));
+  change.announce("access");
+  return { id: row.id, key };
+}
+
+function expiryIn(days: number | undefined): Date | null {
+  return days === undefined ? null : daysFromNow(days);
+}
+
+function actionOn(row: Key, verb: string): string {
+  return `${row.userId ? "token" : "key"}.${verb}`;
 }
 
 export async function listKeys({ db }: Services, userId: Owner) {
@@ -66,13 +96,16 @@ export function revokeKey({ change }: Services, person: PersonPrincipal, id: str
     const row = found(await tx.key.findFirst({ where: { id, userId } }), "such key");
     const { count } = await tx.key.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: new Date() } });
     if (count === 0) return;
-    recordAction(person, row.userId ? "token.revoke" : "key.revoke", described(row));
+    recordAction(person, actionOn(row, "revoke"), described(row));
     announce("access");
   });
 }
 
-function described({ id, name, agents, environment }: Key) {
-  return { environment: environment ?? undefined, detail: { id, name, agents } };
+function described({ id, name, roles, agents, environment, expiresAt }: Key) {
+  return {
+    environment: environment ?? undefined,
+    detail: { id, name, roles, agents, expires_at: expiresAt?.toISOString() },
+  };
 }
 
 function presentKey(row: Key): KeySummary {
@@ -81,6 +114,7 @@ function presentKey(row: Key): KeySummary {
     id,
     name,
     hint,
+    roles: row.roles as Role[],
     agents,
     environment,
     created_at: row.createdAt.toISOString(),

@@ -1,12 +1,13 @@
 import { lock, type Transaction } from "@/lib/server/platform/database";
-import { found, Problem } from "@/lib/server/platform/http/problem";
+import { found } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
+import { requireAnotherAdmin } from "./last-admin";
 import { presentPerson, WITH_INVITATIONS } from "./present-person";
 
 export const readViewer: Handler<"GET /api/v1/me"> = async ({ db, publicUrl }, { person }) => {
   const user = await db.user.findUnique({ where: { id: person.id }, include: WITH_INVITATIONS });
-  return { ...presentPerson(found(user, "such person")), public_url: publicUrl };
+  return { ...presentPerson(found(user, "such person")), roles: person.roles, public_url: publicUrl };
 };
 
 export const listPeople: Handler<"GET /api/v1/people"> = async ({ db }) => {
@@ -18,7 +19,7 @@ export const updatePerson: Handler<"PATCH /api/v1/people/{id}"> = ({ change }, {
   change(async ({ tx, recordAction, announce }) => {
     const before = await lockPerson(tx, params.id);
     if (body.roles && !body.roles.includes("admin")) await requireAnotherAdmin(tx, before);
-    const user = await tx.user.update({ where: params, data: body, include: WITH_INVITATIONS });
+    const user = await tx.user.update({ where: params, data: { ...body, managed: false }, include: WITH_INVITATIONS });
     const detail = { ...body, before: { roles: before.roles, groups: before.groups } };
     recordAction(person, "person.update", { user: user.email, detail });
     announce("access");
@@ -30,6 +31,7 @@ export const removePerson: Handler<"DELETE /api/v1/people/{id}"> = ({ change }, 
     const user = await lockPerson(tx, params.id);
     await requireAnotherAdmin(tx, user);
     await tx.user.delete({ where: params });
+    if (user.identity) await tx.removedIdentity.create({ data: { identity: user.identity, email: user.email } });
     recordAction(person, "person.remove", { user: user.email });
     announce("access");
   });
@@ -37,12 +39,4 @@ export const removePerson: Handler<"DELETE /api/v1/people/{id}"> = ({ change }, 
 async function lockPerson(tx: Transaction, id: string) {
   await lock(tx, "people");
   return found(await tx.user.findUnique({ where: { id } }), "such person");
-}
-
-async function requireAnotherAdmin(tx: Transaction, leaving: { id: string; roles: string[] }): Promise<void> {
-  if (!leaving.roles.includes("admin")) return;
-  const where = { id: { not: leaving.id }, roles: { has: "admin" }, passwordHash: { not: null } };
-  if ((await tx.user.count({ where })) === 0) {
-    throw new Problem("conflict", "No other admin can sign in. Make someone else an admin first.");
-  }
 }

@@ -6,14 +6,16 @@ export const WITH_INVITATIONS = { _count: { select: { invitations: true } } } as
 
 export function presentPerson(user: User & { _count: { invitations: number } }): Person {
   const { id, email, name, groups } = user;
-  const withoutPassword = user._count.invitations > 0 ? "invited" : "token_only";
+  const withoutSignIn = user._count.invitations > 0 ? "invited" : "token_only";
   return {
     id,
     email,
     name,
     roles: user.roles as Role[],
     groups,
-    status: user.passwordHash ? "active" : withoutPassword,
+    status: user.passwordHash || user.identity ? "active" : withoutSignIn,
+    has_password: user.passwordHash !== null,
+    managed: user.managed,
     created_at: user.createdAt.toISOString(),
   };
 }

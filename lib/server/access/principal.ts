@@ -9,6 +9,8 @@ export interface PersonPrincipal {
   groups: string[];
   /** Present when they signed in, absent with a personal token. */
   sessionHash?: string;
+  /** When their personal token runs out. */
+  tokenExpiresAt?: Date | null;
 }
 
 export interface RuntimePrincipal {
@@ -18,6 +20,7 @@ export interface RuntimePrincipal {
   tokenHash: string;
   environment: string;
   agents: ReadonlySet<string>;
+  expiresAt: Date | null;
 }
 
 export type Principal = PersonPrincipal | RuntimePrincipal;

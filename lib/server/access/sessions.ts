@@ -1,25 +1,37 @@
 import { SESSION_SECONDS } from "@/lib/contracts/session";
+import type { Change } from "@/lib/server/platform/change";
+import type { User } from "@/lib/server/platform/generated/client";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
+import type { Services } from "@/lib/server/services";
 import { hashPassword, passwordMatches } from "./passwords";
+import { throttledGuess } from "./throttle";
 import { hashToken, newToken } from "./tokens";
 
-export const signIn: Handler<"POST /api/v1/sessions"> = async ({ db, audit, change }, { body }) => {
-  const user = await db.user.findUnique({ where: { email: body.email } });
-  if (!(await passwordMatches(body.password, user?.passwordHash)) || !user) {
-    await audit.append([{ type: "admin", action: "session.start", status: "refused", actor: body.email }]);
+export const signIn: Handler<"POST /api/v1/sessions"> = async (services, { body }) => {
+  const user = await userWithPassword(services, body.email, body.password);
+  if (!user) {
+    await services.audit.append([{ type: "admin", action: "session.start", status: "refused", actor: body.email }]);
     throw new Problem("unauthenticated", "The email or the password is wrong.");
   }
-
-  const sid = newToken("session");
-  const expiresAt = new Date(Date.now() + SESSION_SECONDS * 1000);
-  await change(async ({ tx, recordAction }) => {
-    await tx.session.deleteMany({ where: { userId: user.id, expiresAt: { lt: new Date() } } });
-    await tx.session.create({ data: { tokenHash: hashToken(sid), userId: user.id, expiresAt } });
-    recordAction(user, "session.start");
-  });
-  return { sid, expires_at: expiresAt.toISOString() };
+  return services.change((change) => startSession(change, user, SESSION_SECONDS));
 };
+
+export async function startSession({ tx, recordAction }: Change, user: User, seconds: number) {
+  const sid = newToken("session");
+  const expiresAt = new Date(Date.now() + seconds * 1000);
+  await tx.session.deleteMany({ where: { userId: user.id, expiresAt: { lt: new Date() } } });
+  await tx.session.create({ data: { tokenHash: hashToken(sid), userId: user.id, expiresAt } });
+  recordAction(user, "session.start");
+  return { sid, expires_at: expiresAt.toISOString() };
+}
+
+function userWithPassword(services: Services, email: string, password: string): Promise<User | null> {
+  return throttledGuess(services, email, async () => {
+    const user = await services.db.user.findUnique({ where: { email } });
+    return (await passwordMatches(password, user?.passwordHash)) ? user : null;
+  });
+}
 
 export const signOut: Handler<"DELETE /api/v1/sessions/current"> = ({ change }, { person }) =>
   change(async ({ tx, recordAction, announce }) => {
@@ -29,15 +41,14 @@ export const signOut: Handler<"DELETE /api/v1/sessions/current"> = ({ change }, 
     announce("access");
   });
 
-export const changePassword: Handler<"POST /api/v1/me/password"> = async ({ db, change }, { person, body }) => {
-  const user = await db.user.findUnique({ where: { id: person.id } });
-  if (!(await passwordMatches(body.current_password, user?.passwordHash))) {
+export const changePassword: Handler<"POST /api/v1/me/password"> = async (services, { person, body }) => {
+  if (!(await userWithPassword(services, person.email, body.current_password))) {
     const errors = [{ path: "current_password", message: "is wrong" }];
     throw new Problem("unprocessable", "The current password is wrong.", { errors });
   }
 
   const passwordHash = await hashPassword(body.password);
-  await change(async ({ tx, recordAction, announce }) => {
+  await services.change(async ({ tx, recordAction, announce }) => {
     await tx.user.update({ where: { id: person.id }, data: { passwordHash } });
     await tx.session.deleteMany({ where: { userId: person.id, tokenHash: { not: person.sessionHash } } });
     recordAction(person, "person.password");

@@ -26,9 +26,8 @@ export async function openSigner({ db, bus, vault }: Platform): Promise<Signer> 
   await db.$transaction(async (tx) => {
     await lock(tx, "signing keys");
     if ((await tx.signingKey.count()) > 0) return;
-    const [root, signing] = [generateKeyPair(), generateKeyPair()];
-    const certificate = { ...certify(root, signing.publicKey) };
-    await tx.signingKey.createMany({ data: [sealed(vault, root), { ...sealed(vault, signing), certificate }] });
+    const root = generateKeyPair();
+    await tx.signingKey.createMany({ data: [sealed(vault, root), newSigningKey(vault, root)] });
   });
 
   const current = liveCache(bus, ["access"], async () => {
@@ -47,12 +46,17 @@ export async function openSigner({ db, bus, vault }: Platform): Promise<Signer> 
   };
 }
 
+export function newSigningKey(vault: Vault, root: KeyPair) {
+  const signing = generateKeyPair();
+  return { ...sealed(vault, signing), certificate: { ...certify(root, signing.publicKey) } };
+}
+
 function sealed(vault: Vault, { publicKey, privateKey }: KeyPair) {
   const pem = privateKey.export({ format: "pem", type: "pkcs8" }).toString();
   return { publicKey, sealedPrivateKey: vault.seal(publicKey, pem) };
 }
 
-function unsealed(vault: Vault, { publicKey, sealedPrivateKey }: SigningKey): KeyPair {
+export function unsealed(vault: Vault, { publicKey, sealedPrivateKey }: SigningKey): KeyPair {
   try {
     return { publicKey, privateKey: createPrivateKey(vault.open(publicKey, sealedPrivateKey)) };
   } catch {

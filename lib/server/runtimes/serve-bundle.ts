@@ -10,7 +10,8 @@ export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key
 
   const { policies, controls, head, etag } = await longPoll(services.bus, {
     topics: ["agents", "controls", "access"],
-    seconds: query.wait,
+    // Nothing announces that a key has run out.
+    seconds: Math.min(query.wait, key.expiresAt ? (key.expiresAt.getTime() - Date.now()) / 1000 + 0.01 : Infinity),
     signal: requestSignal(services, http),
     async read() {
       await services.authenticate(http.env.incoming);

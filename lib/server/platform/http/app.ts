@@ -51,7 +51,7 @@ export function createApp(services: Services, routes: Route[]) {
 
 async function readBody(endpoint: Endpoint, http: HttpContext): Promise<unknown> {
   const bytes = await readBytes(http.env.incoming, maxBodyBytes(endpoint));
-  return endpoint.body ? validated(endpoint.body, parseJson(bytes), "body") : bytes;
+  return endpoint.body ? validated(endpoint.body, parseJson(bytes, endpoint.beforeParse), "body") : bytes;
 }
 
 function refuse(http: HttpContext, problem: Problem): Response {

@@ -18,10 +18,10 @@ export function readBytes(incoming: IncomingMessage, limit: number): Promise<Buf
   });
 }
 
-export function parseJson(bytes: Uint8Array): unknown {
+export function parseJson(bytes: Uint8Array, beforeParse = (json: string) => json): unknown {
   if (bytes.length === 0) throw new Problem("invalid_request", "The body is empty, and must be JSON.");
   try {
-    return JSON.parse(utf8.decode(bytes));
+    return JSON.parse(beforeParse(utf8.decode(bytes)));
   } catch (error) {
     throw new Problem("invalid_request", `The body is not JSON in UTF-8: ${(error as Error).message}.`);
   }

@@ -1,0 +1,24 @@
+import { encode } from "next-auth/jwt";
+import { expect, test } from "vitest";
+import { SESSION_COOKIE } from "@/lib/contracts/session";
+import { sessionSecret } from "@/lib/server/access/session-cookie";
+import { useApi } from "@/tests/support/api";
+
+const api = useApi();
+
+test("a cookie changes nothing unless the request comes from the console's own pages", async () => {
+  const { sid } = await api.person(["auditor"]);
+  const statusWith = async (headers, secret = sessionSecret(api.services.secret)) => {
+    const cookie = `other=1; ${SESSION_COOKIE}=${await encode({ token: { sid }, secret })}`;
+    const request = { method: "POST", body: '{"name":"token"}', headers: { cookie, ...headers } };
+    return (await fetch(`${api.url}/api/v1/me/tokens`, request)).status;
+  };
+
+  expect(await statusWith({ "sec-fetch-site": "same-origin" })).toBe(201);
+  expect(await statusWith({ origin: api.url })).toBe(201);
+  expect(await statusWith({ "sec-fetch-site": "same-site", origin: api.url })).toBe(403);
+  expect(await statusWith({ "sec-fetch-site": "cross-site" })).toBe(403);
+  expect(await statusWith({ origin: "https://elsewhere.example" })).toBe(403);
+  expect(await statusWith({})).toBe(403);
+  expect(await statusWith({ origin: api.url }, "another secret")).toBe(401);
+});
