@@ -9,6 +9,8 @@ export interface CommandEntry {
 
 /** Each file is loaded only when its command runs, so that no command pays for another's start. */
 export const COMMANDS: Record<string, CommandEntry> = {
+  check: { summary: "Validate policies and run their tests", load: () => import("./check") },
+  decide: { summary: "Judge calls from standard input by a policy", load: () => import("./decide") },
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
   apply: { summary: "Publish policies", load: () => import("./apply") },
 };

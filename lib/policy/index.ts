@@ -10,7 +10,7 @@ export { compilePolicy, type PolicyResult, readPolicy } from "./reading/policy";
 export { formatProblem, PolicyError, type PolicyProblem } from "./reading/problems";
 export { locate, type Position, Source } from "./reading/source";
 export { type DocumentPath, formatPath } from "./rule-path";
-export { type PolicyTestResult, runPolicyTests } from "./run-tests";
+export { type PolicyTestResult, problemOfTest, runPolicyTests } from "./run-tests";
 export type { Condition, Conditions } from "./schema/conditions";
 export { type PolicyDocument, policyDocument } from "./schema/document";
 export { type Guardrails, guardrails } from "./schema/guardrails";

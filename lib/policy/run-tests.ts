@@ -1,6 +1,7 @@
 import type { Policy } from "./compile";
 import type { Decision, Tier } from "./decision";
 import { listOf } from "./json";
+import type { PolicyProblem } from "./reading/problems";
 import type { DocumentPath } from "./rule-path";
 import { judge } from "./tighten";
 
@@ -28,4 +29,11 @@ export function runPolicyTests(policy: Policy): PolicyTestResult[] {
       path: ["tests", index],
     };
   });
+}
+
+export function problemOfTest({ name, expected, decision, path }: PolicyTestResult): PolicyProblem {
+  return {
+    message: `The test "${name}" expects ${expected.join(" or ")}, and got ${decision.tier}. ${decision.reason}`,
+    path,
+  };
 }

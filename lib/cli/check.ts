@@ -1,0 +1,34 @@
+import { problemOfTest, runPolicyTests, Source } from "@/lib/policy";
+import { defineCommand, JSON_OPTION, UsageError } from "./command";
+import { type PolicyFile, printProblems, readPolicyFile } from "./policy-file";
+
+function reportOn(file: PolicyFile) {
+  if (!file.ok) return { file: file.path, ok: false, problems: file.problems, tests: [] };
+  const tests = runPolicyTests(file.policy);
+  const failed = tests.filter((test) => !test.passed);
+  const source = failed.length > 0 ? new Source(file.source) : undefined;
+  const problems = failed.map((test) => ({ ...problemOfTest(test), ...source?.locate(test.path) }));
+  return { file: file.path, ok: problems.length === 0, agent: file.policy.agent, problems, tests };
+}
+
+export default defineCommand({
+  usage: "POLICY... [options]",
+  details: "Works offline. Exits with 1 if any file is invalid or has a failing test.",
+  options: { ...JSON_OPTION },
+
+  async run({ values, operands }) {
+    if (operands.length === 0) throw new UsageError("Name at least one policy file.");
+    const files = [];
+    for (const path of new Set(operands)) files.push(reportOn(await readPolicyFile(path)));
+    const ok = files.every((report) => report.ok);
+    if (values.json) console.log(JSON.stringify({ ok, files }));
+    else {
+      for (const { file, problems, tests } of files) {
+        const passing = tests.length === 1 ? "its test passes" : `its ${tests.length} tests pass`;
+        if (problems.length > 0) printProblems(file, problems);
+        else console.log(`${file}: valid, and ${tests.length > 0 ? passing : "it has no tests"}.`);
+      }
+    }
+    return ok ? 0 : 1;
+  },
+});
