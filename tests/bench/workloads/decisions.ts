@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { callsOn, grantsOf, policiesOf } from "@/tests/bench/decisions/fleet";
 import { agentGovernance, casbin, casl, cedarWasm } from "@/tests/bench/decisions/libraries";
 import { opaInProcess } from "@/tests/bench/decisions/opa";
@@ -6,6 +7,8 @@ import { heading, reportRates } from "@/tests/bench/support/report";
 import { sdkFile } from "@/tests/support/built";
 
 export default async function run() {
+  // Node 20 crashes when it deoptimises an inlined call into Cedar's wasm.
+  setFlagsFromString("--no-turbo-inline-js-wasm-calls");
   const { compilePolicy } = await import(sdkFile);
   for (const size of [100, 1_000, 10_000]) {
     heading(`Decisions in process, ${size.toLocaleString("en")} grants`);
