@@ -8,9 +8,8 @@ const [name = "--help", ...words] = process.argv.slice(2);
 const entry = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
 
 async function unknown(kind: string, word: string, known: string[]): Promise<UsageError> {
-  const { closest, distance } = await import("fastest-levenshtein");
-  const guess = closest(word, known);
-  return new UsageError(`Unknown ${kind} "${word}".${distance(word, guess) <= 2 ? ` Did you mean "${guess}"?` : ""}`);
+  const guess = (await import("@/lib/policy/reading/problems")).closest(word, known);
+  return new UsageError(`Unknown ${kind} "${word}".${guess ? ` Did you mean "${guess}"?` : ""}`);
 }
 
 /** Undefined when the words ask for help. */
