@@ -1,0 +1,23 @@
+import { useCan } from "@/components/api/viewer";
+import { ButtonLink } from "@/components/ui/button";
+import type { StoredEvent } from "@/lib/ledger/event";
+
+/** What a person can do next about an event. */
+export function EventLinks({ event }: { event: StoredEvent }) {
+  const canAnswer = useCan("approvals.read");
+  const links = [
+    canAnswer &&
+      event.outcome === "approval" &&
+      event.approval_id && { label: "Open in the inbox", href: `/inbox?id=${encodeURIComponent(event.approval_id)}` },
+  ].flatMap((link) => link || []);
+  if (links.length === 0) return null;
+  return (
+    <div className="flex flex-wrap gap-2">
+      {links.map(({ label, href }) => (
+        <ButtonLink key={label} href={href} prefetch={false} size="sm">
+          {label}
+        </ButtonLink>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import Link from "next/link";
+import { requestPath } from "@/components/shell/paths";
+import { Badge } from "@/components/ui/badge";
+import { CopyButton } from "@/components/ui/copy-button";
+import { PageHeader } from "@/components/ui/page";
+import { RelativeTime, useClock } from "@/components/ui/relative-time";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Story } from "./story";
+
+const TITLE_LENGTH = 120;
+const QUIET_AFTER_MS = 5 * 60_000;
+
+export function RequestHeader({ requestId, story }: { requestId: string; story: Story }) {
+  const { agent, environment, user, tenant, parent, startedAt } = story;
+  const input = story.input?.replace(/\s+/g, " ").trim() || "Request";
+  const title = input.length > TITLE_LENGTH ? `${input.slice(0, TITLE_LENGTH).toWellFormed()}…` : input;
+  const facts = [agent, environment, user && `for ${user}`, tenant && `tenant ${tenant}`].filter(Boolean);
+  return (
+    <PageHeader
+      title={<VisibleText text={title} />}
+      badges={<Progress story={story} />}
+      description={
+        <>
+          <p>
+            <VisibleText text={[...facts, ""].join(" · ")} />
+            <RelativeTime time={startedAt} />
+            {parent && (
+              <>
+                {" · "}
+                <Link href={requestPath(parent)} prefetch={false} className="link">
+                  Started by another request
+                </Link>
+              </>
+            )}
+          </p>
+          <p className="flex items-center gap-1 font-mono text-xs">
+            <VisibleText text={requestId} />
+            <CopyButton text={requestId} label="Copy the request_id" />
+          </p>
+        </>
+      }
+    />
+  );
+}
+
+function Progress({ story }: { story: Story }) {
+  const isQuiet = useClock((now) => now - story.startedAt - story.lengthMs > QUIET_AFTER_MS);
+  if (story.isFinished) return <Badge>Finished</Badge>;
+  if (story.calls.some(({ state }) => state === "waiting")) {
+    return (
+      <Badge tone="warning" dot>
+        Waiting for approval
+      </Badge>
+    );
+  }
+  if (story.input === undefined) return null;
+  if (isQuiet) return <Badge>No final output</Badge>;
+  return (
+    <Badge tone="accent" dot>
+      Running
+    </Badge>
+  );
+}

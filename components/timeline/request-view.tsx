@@ -1,0 +1,129 @@
+"use client";
+
+import { Route, X } from "lucide-react";
+import { useMemo, useSyncExternalStore } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Code } from "@/components/ui/code-block";
+import { Sheet } from "@/components/ui/dialog";
+import { EmptyState } from "@/components/ui/empty-state";
+import { formatDuration, plural } from "@/components/ui/format";
+import { Page } from "@/components/ui/page";
+import { QueryState } from "@/components/ui/query-state";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Answer } from "@/lib/contracts";
+import { EventDetail, EventTitle } from "./event-detail";
+import { PlanCard } from "./plan-card";
+import { useRequest } from "./queries";
+import { RequestHeader } from "./request-header";
+import { type Row, storyOf } from "./story";
+import { Waterfall } from "./waterfall";
+
+const MOST_PLANS = 5;
+
+export function RequestView({ requestId }: { requestId: string }) {
+  return (
+    <Page width="full" className="max-w-400">
+      <QueryState query={useRequest(requestId)}>
+        {(request) =>
+          request ? (
+            <Request requestId={requestId} request={request} />
+          ) : (
+            <EmptyState icon={Route} title="Nothing is logged under this request_id" titleAs="h1">
+              Events for{" "}
+              <Code>
+                <VisibleText text={requestId} />
+              </Code>{" "}
+              appear here as soon as they arrive.
+            </EmptyState>
+          )
+        }
+      </QueryState>
+    </Page>
+  );
+}
+
+function Request({ requestId, request }: { requestId: string; request: Answer<"GET /api/v1/requests/{request_id}"> }) {
+  const story = useMemo(() => storyOf(request.events), [request.events]);
+  const [{ event: selectedId }, setUrl] = useUrlState({ event: "" });
+  const select = (event: string) => setUrl({ event });
+  const hasRoom = useHasRoomForPane();
+  const { rows, plans, calls, lengthMs } = story;
+  const selected = rows.find(({ event }) => event.id === selectedId);
+  const detail = selected && (
+    <EventDetail key={selectedId} event={selected.event}>
+      <Warnings row={selected} />
+    </EventDetail>
+  );
+
+  return (
+    <>
+      <RequestHeader requestId={requestId} story={story} />
+      <div className="grid grid-cols-1 items-start gap-5 min-[1100px]:grid-cols-[minmax(0,1fr)_minmax(20rem,34%)]">
+        <Card className="overflow-hidden">
+          <CardHeader
+            title="What happened"
+            description={`${plural(calls.length, "call")} and ${plural(rows.length, "event")} in ${formatDuration(Math.round(lengthMs))}`}
+          />
+          <Waterfall rows={rows} lengthMs={lengthMs} selectedId={selectedId} onSelect={select} followsKeys={hasRoom} />
+        </Card>
+        <div className="flex flex-col gap-5 min-[1100px]:sticky min-[1100px]:top-4 min-[1100px]:max-h-[calc(100dvh-2rem)] min-[1100px]:overflow-y-auto">
+          {hasRoom && selected && (
+            <section aria-label="Event details">
+              <Card>
+                <CardHeader
+                  title={<EventTitle event={selected.event} />}
+                  actions={
+                    <Button variant="ghost" size="icon" aria-label="Close" onClick={() => select("")}>
+                      <X />
+                    </Button>
+                  }
+                />
+                <CardBody>{detail}</CardBody>
+              </Card>
+            </section>
+          )}
+          {plans.slice(-MOST_PLANS).map((outcome) => (
+            <PlanCard
+              key={outcome.plan.id}
+              outcome={outcome}
+              title={plans.length > 1 ? `Plan ${plans.indexOf(outcome) + 1} of ${plans.length}` : "The agent's plan"}
+              onSelect={select}
+            />
+          ))}
+          {hasRoom && !selected && (
+            <p className="rounded-lg border border-dashed px-4 py-6 text-center text-muted">
+              Select an event to read it in full.
+            </p>
+          )}
+        </div>
+      </div>
+      {!hasRoom && selected && (
+        <Sheet open onOpenChange={() => select("")} title={<EventTitle event={selected.event} />}>
+          <section aria-label="Event details">{detail}</section>
+        </Sheet>
+      )}
+    </>
+  );
+}
+
+function Warnings({ row: { call, isUnplanned } }: { row: Row }) {
+  return (
+    <>
+      {call?.lacks === "decision" && <Callout tone="danger">This call ran, but no decision allowed it.</Callout>}
+      {call?.lacks === "result" && <Callout>This call was allowed, and no result has arrived.</Callout>}
+      {isUnplanned && <Callout tone="severe">The agent's plan did not name this tool.</Callout>}
+    </>
+  );
+}
+
+function onResize(notify: () => void) {
+  window.addEventListener("resize", notify);
+  return () => window.removeEventListener("resize", notify);
+}
+
+function useHasRoomForPane(): boolean {
+  return useSyncExternalStore(onResize, () => matchMedia("(min-width: 1100px)").matches);
+}

@@ -1,0 +1,126 @@
+import {
+  Eye,
+  FileBox,
+  FileX,
+  Flag,
+  Funnel,
+  ListChecks,
+  type LucideIcon,
+  MessageSquare,
+  Play,
+  Scale,
+  ScanSearch,
+  StickyNote,
+  UserCheck,
+  UserCog,
+  Zap,
+} from "lucide-react";
+import type { Tone } from "@/components/ui/badge";
+import { plural } from "@/components/ui/format";
+import { hasFailed } from "@/lib/ledger/calls";
+import type { EventType, StoredEvent } from "@/lib/ledger/event";
+
+export const KINDS: Record<EventType, { label: string; Icon: LucideIcon }> = {
+  input: { label: "Input", Icon: MessageSquare },
+  plan: { label: "Plan", Icon: ListChecks },
+  note: { label: "Note", Icon: StickyNote },
+  decision: { label: "Decision", Icon: Scale },
+  approval: { label: "Approval", Icon: UserCheck },
+  result: { label: "Result", Icon: Play },
+  filter: { label: "Filter", Icon: Funnel },
+  artifact: { label: "Artifact", Icon: FileBox },
+  output: { label: "Output", Icon: Flag },
+  breaker: { label: "Breaker", Icon: Zap },
+  review: { label: "Review", Icon: ScanSearch },
+  admin: { label: "Admin", Icon: UserCog },
+  span: { label: "Span", Icon: Eye },
+  tombstone: { label: "Refused", Icon: FileX },
+};
+
+export const kindOf = (event: StoredEvent) => KINDS[event.type] ?? KINDS.tombstone;
+
+export type Verdict = { label: string; tone: Tone };
+
+const VERDICTS = new Map<string, Verdict>([
+  ["approved", { label: "Approved", tone: "success" }],
+  ["edited", { label: "Approved with edits", tone: "success" }],
+  ["rejected", { label: "Rejected", tone: "danger" }],
+  ["void", { label: "Voided", tone: "neutral" }],
+  ["timeout", { label: "Timed out", tone: "danger" }],
+  ["error", { label: "Failed", tone: "danger" }],
+  ["redact", { label: "Redacted", tone: "warning" }],
+  ["block", { label: "Blocked", tone: "danger" }],
+  ["flag", { label: "Flagged", tone: "severe" }],
+]);
+
+/** How it went, for the events that are not decisions. */
+export function verdictOf(event: StoredEvent): Verdict | undefined {
+  const { type, status, detail } = event;
+  if (type === "span") return { label: hasFailed(event) ? "Observed, failed" : "Observed", tone: "neutral" };
+  if (type === "result" && !hasFailed(event)) return { label: "Succeeded", tone: "success" };
+  if (type === "filter" && detail?.mode === "observe") return { label: `Would ${status}`, tone: "neutral" };
+  if (status === undefined) return type === "result" ? VERDICTS.get("error") : undefined;
+  if (status === "ok") return undefined;
+  return VERDICTS.get(status) ?? { label: asWords(status), tone: "neutral" };
+}
+
+export function asWords(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replace(/[._]/g, " ");
+}
+
+/** The name that an event is about, such as its tool. */
+export function subjectOf({ type, tool, action, detail }: StoredEvent): string | undefined {
+  if (type === "admin") return action;
+  return tool ?? (typeof detail?.name === "string" ? detail.name : undefined);
+}
+
+const GIST_LENGTH = 240;
+
+/** One line that says what an event holds. */
+export function gistOf(event: StoredEvent): string {
+  return gistParts(event).filter(Boolean).join(" · ").slice(0, GIST_LENGTH).replace(/\s+/g, " ").toWellFormed();
+}
+
+function gistParts(event: StoredEvent): (string | false | undefined)[] {
+  const { steps = [], text, reason, actor, detail } = event;
+  switch (event.type) {
+    case "plan":
+      return [plural(steps.length, "step"), steps.map(({ tool }) => tool).join(", ")];
+    case "decision":
+      return [event.approval_id && event.outcome !== "approval" ? reason : inBrief(event.args) || reason];
+    case "result":
+      return [event.error ?? inBrief(excerptValue(event.excerpt))];
+    case "filter":
+      return [`${event.rule ?? "A filter"} in the ${detail?.direction === "out" ? "arguments" : "result"}`];
+    case "note":
+      return [event.role, text];
+    case "admin":
+      return [actor, text ?? inBrief(detail)];
+    case "span":
+      return [event.error, typeof detail?.service === "string" && detail.service];
+    default:
+      return [actor, text ?? reason ?? event.error ?? inBrief(detail)];
+  }
+}
+
+/** An excerpt that is whole JSON reads better as its value. */
+export function excerptValue(excerpt: string | undefined): unknown {
+  if (!excerpt || !/^[[{]/.test(excerpt)) return excerpt;
+  try {
+    return JSON.parse(excerpt);
+  } catch {
+    return excerpt;
+  }
+}
+
+function inBrief(value: unknown, isNested = false): string {
+  if (value === undefined) return "";
+  if (typeof value !== "object" || value === null) return String(value).slice(0, GIST_LENGTH);
+  if (Array.isArray(value)) return plural(value.length, "item");
+  const entries = Object.entries(value);
+  if (isNested) return plural(entries.length, "field");
+  return entries
+    .slice(0, 8)
+    .map(([key, item]) => `${key}: ${inBrief(item, true)}`)
+    .join(", ");
+}
