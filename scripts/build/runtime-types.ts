@@ -25,7 +25,7 @@ export function writeRuntimeTypes(): void {
   for (const source of reached) {
     const target = declarationFile(source);
     let text = declarationsOf(program, source);
-    for (const { fileName: specifier, pos } of ts.preProcessFile(text).importedFiles.reverse()) {
+    for (const { text: specifier, pos } of specifiersIn(text).reverse()) {
       if (isBuiltin(specifier)) continue;
       const imported = ts.resolveModuleName(specifier, source, options, ts.sys).resolvedModule?.resolvedFileName;
       if (!imported) throw new Error(`${source} imports ${specifier}, which has no types.`);
@@ -46,4 +46,20 @@ function declarationsOf(program: ts.Program, source: string): string {
   });
   if (diagnostics[0]) throw new Error(`${source}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText, " ")}`);
   return declarations;
+}
+
+function specifiersIn(declarations: string): ts.StringLiteral[] {
+  const found: ts.StringLiteral[] = [];
+  const visit = (node: ts.Node): void => {
+    const specifier = specifierOf(node);
+    if (specifier && ts.isStringLiteral(specifier)) found.push(specifier);
+    ts.forEachChild(node, visit);
+  };
+  visit(ts.createSourceFile("file.d.ts", declarations, ts.ScriptTarget.Latest, true));
+  return found;
+}
+
+function specifierOf(node: ts.Node): ts.Node | undefined {
+  if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return node.moduleSpecifier;
+  return ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument) ? node.argument.literal : undefined;
 }
