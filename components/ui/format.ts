@@ -43,7 +43,9 @@ export function formatRelative(time: Moment, now: number): string {
   const distance = Math.abs(ahead);
   if (distance < 5000) return "just now";
   const [unit, size] = timeUnits.find(([, size]) => distance >= size) ?? timeUnits[3];
-  const amount = `${Math.floor(distance / size)} ${unit}`;
+  // A key made just now for 30 days should not read "in 29 d".
+  const round = unit === "d" ? Math.round : Math.floor;
+  const amount = `${round(distance / size)} ${unit}`;
   return ahead > 0 ? `in ${amount}` : `${amount} ago`;
 }
 

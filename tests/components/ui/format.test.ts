@@ -14,6 +14,7 @@ test.each([
   [2000, "just now"],
   [-90_000, "1 min ago"],
   [10_800_000, "in 3 h"],
+  [2_591_990_000, "in 30 d"],
 ])("%d ms from now reads %s", (offset, text) => expect(formatRelative(offset, 0)).toBe(text));
 
 test.each([
