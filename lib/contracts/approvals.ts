@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { identifier } from "@/lib/ledger/event";
+import { identifier, storedEvent } from "@/lib/ledger/event";
 import { agentName, idParams, listOf, pageQuery, timestamp, typedText } from "./common";
 import type { Endpoints } from "./endpoint";
 
@@ -40,6 +40,17 @@ export const approvalsEndpoints = {
       request_id: identifier.optional(),
     }),
     response: listOf(approval),
+  },
+  "GET /api/v1/approvals/low-risk": {
+    summary: "List the last day's newest low-risk calls, which ran without asking",
+    access: "approvals.read",
+    response: listOf(storedEvent),
+  },
+  "POST /api/v1/approvals/withdraw": {
+    summary: "Withdraw a cancelled task's open requests",
+    access: "runtime",
+    body: z.strictObject({ agent: agentName, request_id: identifier, task_id: identifier.optional() }),
+    response: z.object({ withdrawn: z.int() }),
   },
   "GET /api/v1/approvals/{id}": {
     summary: "Read an approval request",

@@ -47,6 +47,7 @@ export const decideAnswer = decision.extend({
   approval_id: z.uuid().optional(),
   approval_status: z.enum(["pending", "used", "edited", "rejected", "expired", "withdrawn", "void"]).optional(),
   approved_args: z.unknown().optional().describe("The approver's edit. Only a call with these arguments is allowed."),
+  retry_allowed: z.boolean().optional().describe("After a rejection: whether the task may use this tool again."),
   expires_at: timestamp.optional(),
 });
 export type DecideAnswer = z.infer<typeof decideAnswer>;

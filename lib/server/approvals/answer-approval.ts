@@ -1,8 +1,7 @@
+import { justificationFault } from "@/lib/contracts/justification";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { approvalEvent, moveApproval, presentApproval, statusOf } from "./approval-record";
-
-const MIN_JUSTIFICATION_LENGTH = 10;
 
 export const answerApproval: Handler<"POST /api/v1/approvals/{id}/decision"> = (
   { change, vault },
@@ -13,9 +12,8 @@ export const answerApproval: Handler<"POST /api/v1/approvals/{id}/decision"> = (
     const row = found(await change.tx.approval.findUnique({ where: params }), "such approval request");
     if (statusOf(row) !== "pending") throw new Problem("conflict", `This request is ${statusOf(row)} already.`);
     const { decision, justification } = body;
-    if (decision === "approve" && row.tier === "high" && (justification?.length ?? 0) < MIN_JUSTIFICATION_LENGTH) {
-      throw new Problem("justification_required", "A high-risk call needs a written justification.");
-    }
+    const fault = decision === "approve" && row.tier === "high" && justificationFault(justification);
+    if (fault) throw new Problem("justification_required", fault);
 
     const answer = { decidedBy: person.email, decidedAt: new Date(), justification: justification || null };
     const answered = found(

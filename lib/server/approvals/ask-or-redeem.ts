@@ -29,7 +29,7 @@ export function askOrRedeem(services: Services, judged: JudgedCall): Promise<Dec
       const reason = `${row.decidedBy} rejected this call${row.justification ? `: ${row.justification}` : "."}`;
       const answer = { ...decision, outcome: "deny", tier: "deny", reason, approval_id: row.id } as const;
       change.record({ ...event, ...answer });
-      return { ...answer, approval_status: status };
+      return { ...answer, approval_status: status, retry_allowed: false };
     }
     if (row && status === "used" && attempt_id && row.usedByAttempt === attempt_id) return allowed(judged, row);
     if (row && status && OPEN_STATUSES.includes(status)) {

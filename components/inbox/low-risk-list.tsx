@@ -1,0 +1,46 @@
+import { ScrollText } from "lucide-react";
+import Link from "next/link";
+import { requestPath } from "@/components/shell/paths";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { QueryState } from "@/components/ui/query-state";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { TierBadge } from "@/components/ui/tier-badge";
+import { VisibleText } from "@/components/ui/visible-text";
+import { useLowRiskCalls } from "./queries";
+
+export function LowRiskList() {
+  const empty = (
+    <EmptyState icon={ScrollText} title="No low-risk calls in the last day">
+      They run without asking, and are logged.
+    </EmptyState>
+  );
+  return (
+    <QueryState query={useLowRiskCalls()} empty={empty}>
+      {({ items }) => (
+        <Card>
+          <ul aria-label="Low-risk calls" className="divide-y">
+            {items.map((call) => (
+              <li key={call.id} className="relative px-3.5 py-3 hover:bg-subtle">
+                <div className="flex items-center gap-2 text-muted text-xs">
+                  <TierBadge tier="low" />
+                  Ran and logged
+                  <RelativeTime time={call.occurred_at} className="ml-auto" />
+                </div>
+                <p className="mt-1.5">
+                  <VisibleText text={call.agent ?? ""} className="font-semibold" /> used{" "}
+                  <VisibleText text={call.tool ?? ""} className="font-semibold" />
+                </p>
+                {call.request_id && (
+                  <Link href={requestPath(call.request_id)} prefetch={false} className="absolute inset-0">
+                    <span className="sr-only">Timeline of {call.request_id}</span>
+                  </Link>
+                )}
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+    </QueryState>
+  );
+}
