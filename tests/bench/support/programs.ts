@@ -2,12 +2,13 @@ import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { actors } from "@/tests/support/actors";
 import { startServer } from "@/tests/support/server-process";
+
+export { freePort } from "@/tests/support/free-port";
 
 const undo = [];
 
@@ -24,14 +25,6 @@ export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "gatehouse-bench-"));
   afterwards(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /** The built server with its default settings, on its own PostgreSQL. */
