@@ -2,6 +2,7 @@
 export const BOUNDS = {
   documentCharacters: 4_000_000,
   documentDepth: 64,
+  documentAliases: 2000,
   documentValues: 500_000,
   argumentCharacters: 4_000_000,
   argumentDepth: 32,
@@ -11,5 +12,7 @@ export const BOUNDS = {
   commandCharacters: 200_000,
   commandWords: 10_000,
   commandDepth: 8,
+  commandMoves: 100,
+  commandRescans: 2_000_000,
   observeDays: 14,
 } as const;

@@ -20,7 +20,11 @@ const SECRET_FILES = [
   "/proc/**/environ",
 ];
 
-const GATEHOUSE_FILES = ["**/.gatehouse/**", "**/.local/{state,share}/gatehouse/**", "**/.config/gatehouse/**"];
+const GATEHOUSE_FILES = [
+  "**/.gatehouse/**",
+  "**/.local/{state,share}/{gatehouse,gatehouse-server}/**",
+  "**/.config/gatehouse/**",
+];
 
 /** Whoever can write these can switch the checks off, or run code that is never judged. */
 const HOOK_SETTINGS = [
@@ -40,3 +44,10 @@ export const DEFAULT_GUARDRAILS: Guardrails = {
   read: { deny: [...SECRET_FILES, ...GATEHOUSE_FILES] },
   write: { deny: HOOK_SETTINGS },
 };
+
+/** The guardrails, also barring absolute folders that only this machine knows, such as a chosen state folder. */
+export function barringFolders(guardrails: Guardrails, folders: readonly string[]): Guardrails {
+  // A character with a meaning in patterns can't be escaped, but a star matches it.
+  const patterns = folders.map((folder) => `${folder.replace(/[*?{}[\]()]+/g, "*")}/**`);
+  return { ...guardrails, read: { ...guardrails.read, deny: [...(guardrails.read?.deny ?? []), ...patterns] } };
+}

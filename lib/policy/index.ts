@@ -3,7 +3,7 @@ export { compileVerified, type DecideOptions, type Inspection, type Policy } fro
 export * from "./decision";
 export type { Disk } from "./disk";
 export { durationMs, sizeBytes } from "./duration";
-export { DEFAULT_GUARDRAILS } from "./guardrails";
+export { barringFolders, DEFAULT_GUARDRAILS } from "./guardrails";
 export type { Finding, FindingKind } from "./inquiry";
 export { type DocumentResult, readDocument } from "./reading/document";
 export { compilePolicy, type PolicyResult, readPolicy } from "./reading/policy";

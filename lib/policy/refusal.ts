@@ -13,7 +13,11 @@ const SHOWN_CHARACTERS = 120;
 
 /** An agent's text, made short and printable for a reason. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
+  if (text.length <= SHOWN_CHARACTERS) return /^[ !#-[\]-~]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
+  // Cut between words: the filters would no longer recognise half a secret.
+  const start = text.slice(0, SHOWN_CHARACTERS);
+  const cut = start.includes(" ") ? start.lastIndexOf(" ") : start.startsWith("/") ? start.lastIndexOf("/") : -1;
+  return JSON.stringify(`${start.slice(0, cut + 1)}…`);
 }
 
 export function count(amount: number): string {

@@ -6,7 +6,10 @@ export function wildcard(pattern: string): Matcher {
   const head = middle.shift() ?? "";
   const tail = middle.pop();
   if (tail === undefined) return (text) => text === pattern;
+  const lastCode = tail.charCodeAt(tail.length - 1);
   return (text) => {
+    // Most texts fail on their last character, which is much cheaper to test than endsWith.
+    if (tail !== "" && text.charCodeAt(text.length - 1) !== lastCode) return false;
     if (!text.endsWith(tail) || !text.startsWith(head)) return false;
     let position = head.length;
     for (const piece of middle) {

@@ -204,6 +204,14 @@ test("blank lines, NUL and lines past the limits are denied", () => {
   for (const line of [...lines, `${"echo $(".repeat(5000)}true${")".repeat(5000)}`]) expect(run(line)).toBe("deny");
 });
 
+test("deep expansions and endless changes of folder are refused, not followed", () => {
+  const reasonFor = (command) => policy.decide({ tool: "run_command", args: { command } }).reason;
+  expect(reasonFor(`${"echo $(".repeat(9)}true${")".repeat(9)}`)).toContain("nests too deeply");
+  expect(reasonFor("$(".repeat(50_000))).toContain("too many substitutions");
+  expect(reasonFor("cd a;".repeat(101))).toContain("changes folder more than 100 times");
+  expect(reasonFor(`cd ${"a/".repeat(2000)} && echo${" a".repeat(9000)}`)).toContain("too many paths");
+});
+
 test("an approver can't pass an unknown file through a table that grants nothing", () => {
   expect(withTables({ commands: { low: ["echo *"] } }).run("echo > $F")).toBe("deny");
   expect(withTables({ write: { low: ["**"] } }).run("> a")).toBe("deny");

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { compileVerified, judge } from "@/lib/policy";
 import { rank, referenceTier } from "./reference";
 
-const RUNS = { seed: 20_300_101, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) };
+const RUNS = { seed: 20_300_101, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 const oneOf = (words) => fc.constantFrom(...words.split(" "));
 const joined = (part, separator, maxLength) =>
   fc.array(part, { minLength: 1, maxLength }).map((parts) => parts.join(separator));

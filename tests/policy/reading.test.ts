@@ -81,6 +81,13 @@ test("empty, oversized, deep and self-multiplying texts are refused", () => {
   for (const source of [...sources, ["a0: &a0 x", ...levels].join("\n")]) expect(problemsOf(source)).toHaveLength(1);
 });
 
+test("nesting and aliases are refused at the limit, with the line", () => {
+  expect(problemsOf(`agent: a\nb: ${"[".repeat(3_000_000)}`)).toMatchObject([
+    { line: 2, message: expect.stringContaining("64 levels") },
+  ]);
+  expect(problemsOf(`agent: &a a\nb: [${"*a, ".repeat(2001)}]`)[0].message).toContain("2,000 aliases");
+});
+
 test("anchors and merges work", () => {
   const { document } = compilePolicy("agent: a\ntools:\n  x: &x { tier: low }\n  y: { <<: *x, sensitive: true }\n");
   expect(document.tools.y).toEqual({ tier: "low", sensitive: true });

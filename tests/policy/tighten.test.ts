@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compilePolicy, decisionAt, judge, tighten } from "@/lib/policy";
+import { barringFolders, compilePolicy, decisionAt, judge, tighten } from "@/lib/policy";
 
 const now = Date.parse("2030-01-01");
 const low = { tier: "low" };
@@ -40,6 +40,7 @@ test.each([
   [bash("cp -r a/hooks .git"), {}, "deny"],
   [bash("rm -rf dist"), {}, "low"],
   [read(".env"), { guardrails: {} }, "low"],
+  [write("state [0-9]/key"), { guardrails: barringFolders({}, ["/ws/state [0-9]"]) }, "deny"],
   [read("/etc/a"), { guardrails: { read: { low: ["/**"], medium: ["/etc/**"] } } }, "deny"],
   [ping, { guardrails: { tools: { high: ["p*"] } } }, "high"],
   [bash("git push"), { guardrails: { commands: { medium: ["git push *"] } } }, "medium"],

@@ -29,6 +29,10 @@ function checkText(text: string): void {
 
 function judgeScript(line: Line, text: string, folders: Folders, depth: number): Ending {
   checkText(text);
+  // The parser scans to the end again for each substitution that is left open.
+  if (text.length > 1000 && (text.split(/[$<>]\(/).length - 1) * text.length > BOUNDS.commandRescans) {
+    throw new Refusal("The command line holds too many substitutions for its length. Split it up.");
+  }
   const script = parse(text);
   if (script.commands.length === 0 && !script.errors?.length) throw new Refusal("The command line is empty.");
   return new ScriptWalk(line, depth).run(script, folders);
@@ -160,13 +164,16 @@ class ScriptWalk {
   /** Judges the commands that run inside a word. */
   private expansions(node: SyntaxNode, folders: Folders): void {
     if (node.type === "Word" && node.parts === undefined) return;
+    if (NESTING.has(node.type)) this.line.nested(() => this.expansionsInside(node, folders));
+    else this.expansionsInside(node, folders);
+  }
+
+  private expansionsInside(node: SyntaxNode, folders: Folders): void {
     forEachChild(node, (child) => {
       if (child.type !== "Script") this.expansions(child, folders);
       else if (node.type !== "CommandExpansion" || quotedText(child) === undefined) this.run(child, folders);
     });
-    const isSubstitution = /^(?:CommandExpansion|ProcessSubstitution|ArithmeticCommandExpansion)$/.test(node.type);
-    if (isSubstitution && "script" in node && !node.script)
-      throw new Refusal("The command line nests too deeply to judge.");
+    if ("script" in node && !node.script) throw new Refusal("The command line nests too deeply to judge.");
   }
 
   /** Returns what the command gets as its input, if this sets that. */
@@ -201,6 +208,16 @@ class ScriptWalk {
     return !only?.text.startsWith("/dev/") && node.operator !== "<&";
   }
 }
+
+const NESTING = new Set<SyntaxNode["type"]>([
+  "CommandExpansion",
+  "ProcessSubstitution",
+  "ArithmeticCommandExpansion",
+  "ArithmeticExpansion",
+  "ParameterExpansion",
+  "ExtendedGlob",
+  "BraceExpansion",
+]);
 
 const KEYWORDS = {
   For: "for",

@@ -3,7 +3,7 @@ import { decisionAt } from "@/lib/policy/decision";
 import { judgeUrl } from "@/lib/policy/hosts/judge";
 import type { Inquiry } from "@/lib/policy/inquiry";
 import { type Access, judgeMention, judgePath } from "@/lib/policy/paths/judge";
-import { type Place, textOf } from "@/lib/policy/paths/place";
+import { checkPathText, type Place, textOf } from "@/lib/policy/paths/place";
 import { count, quote, Refusal } from "@/lib/policy/refusal";
 import type { TableName } from "@/lib/policy/schema/tables";
 import type { SimpleCommand } from "./table";
@@ -36,11 +36,15 @@ export function either({ succeeded, failed }: Ending): Folders {
   return union(succeeded, failed);
 }
 
+const MAX_SEGMENTS = 500_000;
 const FREE_FILES = new Set(["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr"]);
 
 /** The judging of one command line: hands what its words name to the inquiry. */
 export class Line {
   private words = 0;
+  private moves = 0;
+  private segments = 0;
+  private nesting = 0;
 
   constructor(
     readonly inquiry: Inquiry,
@@ -53,6 +57,13 @@ export class Line {
     if (this.words > BOUNDS.commandWords) {
       throw new Refusal(`The command line has more than ${count(BOUNDS.commandWords)} words.`);
     }
+  }
+
+  /** The parser reads a nested expansion again at each level, so the levels are bounded. */
+  nested(judge: () => void): void {
+    if (++this.nesting > BOUNDS.commandDepth) throw new Refusal("The command line nests too deeply to judge.");
+    judge();
+    this.nesting--;
   }
 
   command(command: SimpleCommand): void {
@@ -71,6 +82,7 @@ export class Line {
       return;
     }
     const path = pathOf(word);
+    this.spendOnPath(folders);
     for (const folder of folders) {
       if (folder !== "untold") judgePath(this.inquiry, access, path, folder, recursive);
       else if (/^[/~]/.test(path)) judgePath(this.inquiry, access, path, this.inquiry.site.cwd, recursive);
@@ -79,6 +91,7 @@ export class Line {
   }
 
   mention(access: Access, text: string, folders: Folders, recursive = false): void {
+    this.spendOnPath(folders);
     for (const folder of folders) {
       judgeMention(this.inquiry, access, text, folder === "untold" ? this.inquiry.site.cwd : folder, recursive);
     }
@@ -114,6 +127,8 @@ export class Line {
 
   /** The folders after a change into `target`. */
   moved(target: Word, folders: Folders): Folders {
+    if (++this.moves > BOUNDS.commandMoves)
+      throw new Refusal(`The command line changes folder more than ${BOUNDS.commandMoves} times.`);
     if (target.untold) return ["untold"];
     const path = pathOf(target);
     const { site } = this.inquiry;
@@ -122,7 +137,14 @@ export class Line {
       if (folder !== "untold") return site.readings(path, folder);
       return /^[/~]/.test(path) ? site.readings(path, site.cwd) : ["untold"];
     });
+    for (const folder of moved) if (typeof folder === "object") checkPathText(textOf(folder));
     return union(moved, []);
+  }
+
+  /** Words, folders and their depth are each bounded, but their product must be too. */
+  private spendOnPath(folders: Folders): void {
+    for (const folder of folders) this.segments += 4 + (typeof folder === "object" ? folder.segments.length : 0);
+    if (this.segments > MAX_SEGMENTS) throw new Refusal("The command line names too many paths to judge.");
   }
 
   globExpander([folder, another]: Folders): GlobExpander | undefined {

@@ -5,8 +5,9 @@ import { type Ending, either, endingIn, type Folders, type Line, union } from ".
 import { judgeOperands } from "./operands";
 import { hasOption, readArguments } from "./options";
 import { ASSIGNMENT, programName } from "./pattern";
-import { DECLARERS, PROGRAMS, SHELL_CHANGERS, SHELLS, WRAPPERS, type Wrapper } from "./programs";
+import { PROGRAMS } from "./programs";
 import { plainWord, UNTOLD_WORD, type Word } from "./words";
+import { DECLARERS, SHELL_CHANGERS, SHELLS, WRAPPERS, type Wrapper } from "./wrappers";
 
 export interface Invocation {
   readonly variables: readonly Word[];
@@ -118,7 +119,7 @@ function judgeShell(line: Line, { words, folders, depth, input }: Invocation): v
   // A shell takes +x as it does -x, and the value of a bundled -o from the next word.
   const spelt = words.slice(1).map((word) => (/^\+\w+$/.test(word.text) ? plainWord(`-${word.text.slice(1)}`) : word));
   const split = spelt.flatMap((word) =>
-    /^-\w*[oO]\w+$/.test(word.text) ? [plainWord(word.text.replace(/[oO]/g, "")), plainWord("-o")] : [word],
+    /^-[^-oO]*[oO]./.test(word.text) ? [plainWord(word.text.replace(/[oO]/g, "")), plainWord("-o")] : [word],
   );
   const given = readArguments(split, SHELL_OPTIONS, true);
   const [first] = given.operands.filter(({ text }) => text !== "-");

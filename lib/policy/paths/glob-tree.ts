@@ -53,9 +53,14 @@ class GlobNode {
   beneath: Entry | undefined = undefined;
   reachedAt = 0;
 
-  constructor(readonly repeats: boolean) {}
+  swallowsRest: boolean;
+
+  constructor(readonly repeats: boolean) {
+    this.swallowsRest = repeats;
+  }
 
   childFor(segment: string): GlobNode {
+    this.swallowsRest = false;
     if (segment === "**") {
       this.anyDepth ??= new GlobNode(true);
       return this.anyDepth;
@@ -107,6 +112,8 @@ export class GlobTree {
     reach(this.root);
     for (let index = start; index < segments.length && reachedCount > 0; index++) {
       const segment = segments[index] as string;
+      // Once only a last `**` is left, the remaining segments change nothing.
+      if (reachedCount === 1 && !floating && (reached[0] as GlobNode).swallowsRest) break;
       const nodes = reached;
       const nodeCount = reachedCount;
       reached = previous;

@@ -9,7 +9,9 @@ export interface Place {
   readonly windows: boolean;
 }
 
-export const ROOT: Place = placeOf([], false);
+const NO_SEGMENTS: string[] = [];
+export const ROOT: Place = { segments: NO_SEGMENTS, folded: NO_SEGMENTS, windows: false };
+const SLASH = 47;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
 export const CONTROL = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/;
@@ -22,10 +24,6 @@ export function fold(segment: string): string {
   // macOS skips invisible characters when it compares names; the round trip through upper case joins ſ with s.
   const visible = segment.replace(/\p{Default_Ignorable_Code_Point}/gu, "");
   return visible.normalize("NFKC").toLowerCase().toUpperCase().toLowerCase().replaceAll("ς", "σ").normalize("NFKC");
-}
-
-function placeOf(segments: string[], windows: boolean, foldable = true): Place {
-  return { segments, folded: foldable ? segments.map(fold) : segments, windows };
 }
 
 export function textOf(place: Place): string {
@@ -41,20 +39,30 @@ export function checkPathText(text: string): void {
   if (CONTROL.test(text)) throw new Refusal(`The path ${quote(text)} holds a control character.`);
 }
 
-/** `foldable` may be false only for text known to be lower-case ASCII. */
-export function resolvePosix(text: string, base: Place, foldable = true): Place {
-  const from = text.startsWith("/") ? ROOT : base;
+/** Takes text in Unicode form C. */
+export function resolvePosix(text: string, base: Place): Place {
+  const from = text.charCodeAt(0) === SLASH ? ROOT : base;
   const segments = from.segments.slice();
-  const composed = foldable && !ASCII.test(text) ? text.normalize("NFC") : text;
-  for (let start = 0; start < composed.length; ) {
-    const slash = composed.indexOf("/", start);
-    const end = slash < 0 ? composed.length : slash;
-    const segment = composed.slice(start, end);
-    if (segment === "..") segments.pop();
-    else if (segment !== "" && segment !== ".") segments.push(segment);
-    start = end + 1;
+  let folded = from.folded === from.segments ? segments : from.folded.slice();
+  let start = 0;
+  let isLowerAscii = true;
+  for (let index = 0; index <= text.length; index++) {
+    const code = index < text.length ? text.charCodeAt(index) : SLASH;
+    if (code > 126 || (code >= 65 && code <= 90)) isLowerAscii = false;
+    if (code !== SLASH) continue;
+    const segment = text.slice(start, index);
+    if (segment === "..") {
+      segments.pop();
+      if (folded !== segments) folded.pop();
+    } else if (segment !== "" && segment !== ".") {
+      if (!isLowerAscii && folded === segments) folded = segments.slice();
+      segments.push(segment);
+      if (folded !== segments) folded.push(isLowerAscii ? segment : fold(segment));
+    }
+    start = index + 1;
+    isLowerAscii = true;
   }
-  return placeOf(segments, false, foldable || from.folded !== from.segments);
+  return { segments, folded, windows: false };
 }
 
 export function resolveWindows(text: string, base: Place | undefined): Place {
@@ -74,7 +82,7 @@ export function resolveWindows(text: string, base: Place | undefined): Place {
       segments.push(segment);
     }
   }
-  return placeOf(segments, true);
+  return { segments, folded: segments.map(fold), windows: true };
 }
 
 function windowsStart(path: string, base: Place | undefined): [string[], string] {
@@ -103,7 +111,7 @@ export function hasShortName(place: Place, trusted: Place | undefined): boolean 
 export function parseFolder(text: string): Place {
   checkPathText(text);
   if (WINDOWS_ABSOLUTE.test(text)) return resolveWindows(text, undefined);
-  if (text.startsWith("/")) return resolvePosix(text, ROOT, /[^ -@[-~]/.test(text));
+  if (text.startsWith("/")) return resolvePosix(text.normalize("NFC"), ROOT);
   throw new Refusal(`The folder ${quote(text)} must be an absolute path, such as /srv/app or C:/app.`);
 }
 

@@ -1,3 +1,4 @@
+import { BOUNDS } from "@/lib/policy/bounds";
 import type { CallContext } from "@/lib/policy/decision";
 import type { Disk } from "@/lib/policy/disk";
 import { quote, Refusal } from "@/lib/policy/refusal";
@@ -14,8 +15,8 @@ import {
   WINDOWS_ABSOLUTE,
 } from "./place";
 
-/** Lower-case ASCII with nothing that any system reads specially: most paths, and they need no further checks. */
-const PLAIN = /^[a-z0-9_./-]{1,1024}$/;
+/** ASCII with nothing that any system reads specially: most paths, and they need no further checks. */
+const PLAIN = /^[\w./@+-]+$/;
 const URL_LIKE = /^(?:file:|[a-z][a-z0-9+.-]+:\/\/)/i;
 
 /** The folders that give a call's paths their meaning. */
@@ -39,7 +40,8 @@ export class Site {
 
   /** Each file that the text may mean. There are several only where systems or programs would read it differently. */
   readings(text: string, cwd: Place | undefined): Place[] {
-    if (cwd !== undefined && !cwd.windows && PLAIN.test(text)) return [resolvePosix(text, cwd, false)];
+    const isPlain = text.length <= BOUNDS.pathCharacters && PLAIN.test(text);
+    if (isPlain && cwd?.windows === false) return [resolvePosix(text, cwd)];
     checkPathText(text);
     if (URL_LIKE.test(text)) throw new Refusal(`${quote(text)} is a URL, not a path.`);
     const [path, base] = this.withoutTilde(text, cwd);
@@ -52,7 +54,7 @@ export class Site {
       throw new Refusal(`The path ${quote(text)} is relative, and there is no workspace or context.cwd to start from.`);
     }
     const spellings = new Set([path, path.replaceAll("\\", "/"), path.trim() || path]);
-    const places = [...spellings].map((spelling) => resolvePosix(spelling, base ?? ROOT));
+    const places = [...spellings].map((spelling) => resolvePosix(spelling.normalize("NFC"), base ?? ROOT));
     return WINDOWS_ABSOLUTE.test(path) ? [resolveWindows(path, undefined), ...places] : places;
   }
 

@@ -8,6 +8,8 @@ class AnchoredTrees {
   private root: GlobTree | undefined = undefined;
   private workspace: GlobTree | undefined = undefined;
   private home: GlobTree | undefined = undefined;
+  /** A name in any folder, the commonest restriction, needs only a path's last segment. */
+  private names: GlobTree | undefined = undefined;
 
   constructor(
     private readonly folds: boolean,
@@ -16,13 +18,17 @@ class AnchoredTrees {
   ) {}
 
   add(anchor: Anchor, segments: readonly string[], entry: Entry): void {
-    this[anchor] ??= new GlobTree();
-    this[anchor].add(this.folds ? segments.map(fold) : segments, entry);
+    const isName = anchor === "root" && segments.length === 2 && segments[0] === "**" && segments[1] !== "**";
+    const tree = isName ? "names" : anchor;
+    this[tree] ??= new GlobTree();
+    this[tree].add((this.folds ? segments.map(fold) : segments).slice(isName ? 1 : 0), entry);
   }
 
   match(place: Place, site: Site, contents: boolean): Entry | undefined {
     const segments = this.folds ? place.folded : place.segments;
     let found = this.root?.match(segments, 0, false, contents);
+    if (this.names && segments.length > 0)
+      found = strictest(found, this.names.match(segments, segments.length - 1, false, false));
     if (this.workspace) found = strictest(found, this.matchFrom(site.workspace, this.workspace, segments, contents));
     if (this.home) found = strictest(found, this.matchFrom(site.home, this.home, segments, contents));
     return found;

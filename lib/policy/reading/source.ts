@@ -1,4 +1,17 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
+import {
+  Composer,
+  CST,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  Parser,
+  visit,
+} from "yaml";
 import { BOUNDS } from "@/lib/policy/bounds";
 import { count, quote } from "@/lib/policy/refusal";
 import type { DocumentPath } from "@/lib/policy/rule-path";
@@ -19,7 +32,6 @@ const REMEDIES: Record<string, string> = {
   TAG_RESOLVE_FAILED: QUOTE_IT,
   BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and quote a value that holds a colon.",
   BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
-  RESOURCE_EXHAUSTION: `A policy may nest ${BOUNDS.documentDepth} levels deep.`,
 };
 
 /** A policy's text, as YAML or as JSON (which YAML includes), with the place of each value in it. */
@@ -35,9 +47,10 @@ export class Source {
       this.problems.push({ message, remedy: "Split it into several agents.", path: [] });
       return;
     }
+    const tokens = this.tokensOf(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"));
+    if (tokens === undefined) return;
     // The library's own test for repeated keys compares every pair.
-    const options = { lineCounter: this.lines, prettyErrors: false, uniqueKeys: false, merge: true, schema: "core" };
-    const documents = parseAllDocuments(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), options);
+    const documents = [...new Composer({ uniqueKeys: false, merge: true, schema: "core" }).compose(tokens)];
     const [first, second] = documents.filter(
       ({ contents, errors }) => errors.length > 0 || (contents && !(isScalar(contents) && contents.value === null)),
     );
@@ -60,6 +73,35 @@ export class Source {
       node = pair ? pair.value : item;
     }
     return offset === undefined ? undefined : this.positionAt(offset);
+  }
+
+  /** Parses step by step, to stop as soon as the text is past a limit. */
+  private tokensOf(text: string): CST.Token[] | undefined {
+    const parser = new Parser(this.lines.addNewLine);
+    this.lines.addNewLine(0);
+    const tokens: CST.Token[] = [];
+    let aliases = 0;
+    let previous = "";
+    for (const lexeme of new Lexer().lex(text)) {
+      tokens.push(...parser.next(lexeme));
+      // The stack also holds the document and the value being read.
+      if (parser.stack.length > BOUNDS.documentDepth + 2) {
+        return this.report(
+          parser.offset,
+          `The policy nests more than ${BOUNDS.documentDepth} levels deep.`,
+          "Flatten it.",
+        );
+      }
+      if (lexeme[0] === "*" && previous !== CST.SCALAR && ++aliases > BOUNDS.documentAliases) {
+        return this.report(
+          parser.offset,
+          `The policy has more than ${count(BOUNDS.documentAliases)} aliases.`,
+          "Write the values out.",
+        );
+      }
+      previous = lexeme;
+    }
+    return [...tokens, ...parser.end()];
   }
 
   private valueOf(document: Document.Parsed): unknown {

@@ -9,97 +9,116 @@ import { quote, Refusal } from "@/lib/policy/refusal";
 import type { Condition } from "@/lib/policy/schema/conditions";
 import { linearPattern } from "./linear-pattern";
 
-/** Throws a Refusal when the value can't be evaluated. */
-export type Test = (value: unknown, inquiry: Inquiry) => boolean;
+type Test = (value: unknown, inquiry: Inquiry, check: Check) => boolean;
 
-export interface CompiledCondition {
-  readonly holds: Test;
-  /** Conditions on one argument with the same needs fail to evaluate on the same values. */
-  readonly needs: string;
-}
-
-export function typeOf(value: unknown): string {
+function typeOf(value: unknown): string {
   return value === null ? "null" : typeof value;
 }
 
-export function compileCondition(path: string, condition: Condition, tier: Tier, rule: string): CompiledCondition {
-  const refuse = (why: string): never => {
-    throw new Refusal(`The condition on ${quote(path)} can't be evaluated: ${why}.`, rule);
-  };
-  const tests: Test[] = [];
-  const needs: unknown[] = [];
+/** One condition on one argument. The commonest operators are plain fields, which keeps a large policy compact. */
+export class Check {
+  private readonly ifAbsent: boolean | undefined;
+  private readonly ifPresent: boolean;
+  private readonly range: Pick<Condition, "min" | "max" | "above" | "below"> | undefined;
+  private readonly contextKey: string | undefined;
+  private readonly tests: readonly Test[] | undefined;
 
-  const membership = (choices: unknown[], wanted: boolean) => {
-    const members = new Set(choices);
-    const types = new Set(choices.filter((choice) => choice !== null).map(typeOf));
-    needs.push([...types].sort());
-    tests.push((value) => {
-      if (members.has(value)) return wanted;
-      if (types.size === 0 || types.has(typeof value)) return !wanted;
-      return refuse(`it must be a ${[...types].join(" or ")}, not ${typeOf(value)}`);
-    });
-    if (members.has(null)) needs.push("null");
-  };
-  const onText = (need: string, test: (text: string, inquiry: Inquiry) => boolean) => {
-    needs.push(need);
-    tests.push((value, inquiry) =>
-      typeof value === "string" ? test(value, inquiry) : refuse(`it must be a string, not ${typeOf(value)}`),
-    );
-  };
-
-  const { equals, one_of, none_of, prefix, matches, glob, host, equals_context, present } = condition;
-  if (equals !== undefined) membership([equals], true);
-  if (one_of) membership(one_of, true);
-  if (none_of) membership(none_of, false);
-  if ((condition.min ?? condition.max ?? condition.above ?? condition.below) !== undefined) {
-    const { min = -Infinity, max = Infinity, above = -Infinity, below = Infinity } = condition;
-    needs.push("number");
-    tests.push((value) =>
-      typeof value === "number"
-        ? value >= min && value <= max && value > above && value < below
-        : refuse(`it must be a number, not ${typeOf(value)}`),
-    );
+  constructor(
+    /** Where the argument is in a row. */
+    readonly slot: number,
+    private readonly path: string,
+    condition: Condition,
+    tier: Tier,
+    private readonly rule: string,
+  ) {
+    const { min, max, above, below, present } = condition;
+    this.ifAbsent = present === undefined ? condition.if_absent : !present;
+    this.ifPresent = present !== false;
+    this.range = (min ?? max ?? above ?? below) === undefined ? undefined : { min, max, above, below };
+    this.contextKey = condition.equals_context;
+    const tests = testsOf(condition, tier, rule);
+    this.tests = tests.length > 0 ? tests : undefined;
   }
-  if (prefix !== undefined) onText("string", (text) => text.startsWith(prefix));
-  if (matches !== undefined) onText("string", linearPattern(matches));
+
+  /** Throws a Refusal when it can't be evaluated. No operator is skipped, as any may be the one that can't. */
+  holds(value: unknown, inquiry: Inquiry): boolean {
+    if (value === undefined) return this.ifAbsent ?? this.refuse("the argument is missing");
+    let result = this.ifPresent;
+    if (this.range) {
+      if (typeof value !== "number") this.refuse(`it must be a number, not ${typeOf(value)}`);
+      const { min = -Infinity, max = Infinity, above = -Infinity, below = Infinity } = this.range;
+      if (value < min || value > max || value <= above || value >= below) result = false;
+    }
+    if (this.contextKey !== undefined) {
+      const expected = own(inquiry.context, this.contextKey);
+      if (expected === undefined || expected === null) this.refuse(`the call's context has no ${this.contextKey}`);
+      if (typeof expected !== typeof value || typeof value === "object") {
+        this.refuse(`it is of type ${typeOf(value)}, and context.${this.contextKey} of type ${typeOf(expected)}`);
+      }
+      if (value !== expected) result = false;
+    }
+    if (this.tests) for (const test of this.tests) if (!test(value, inquiry, this)) result = false;
+    return result;
+  }
+
+  refuse(why: string): never {
+    throw new Refusal(`The condition on ${quote(this.path)} can't be evaluated: ${why}.`, this.rule);
+  }
+}
+
+/** Conditions on one argument with the same needs fail to evaluate on the same values. */
+export function needsOf({ glob, equals_context, ...operators }: Condition, tier: Tier): string {
+  const sorts = Object.entries(operators).map(([operator, operand]) => [
+    operator,
+    ...new Set([operand].flat().map(typeOf)),
+  ]);
+  return JSON.stringify([sorts, equals_context, glob && [glob, tier]]);
+}
+
+function testsOf(
+  { equals, one_of, none_of, prefix, matches, glob, host }: Condition,
+  tier: Tier,
+  rule: string,
+): Test[] {
+  const tests: Test[] = [];
+  if (equals !== undefined) tests.push(membership([equals], true));
+  if (one_of) tests.push(membership(one_of, true));
+  if (none_of) tests.push(membership(none_of, false));
+  if (prefix !== undefined) tests.push(onText((text) => text.startsWith(prefix)));
+  if (matches !== undefined) tests.push(onText(linearPattern(matches)));
+  if (glob) tests.push(pathTest(new PathTable(listingOf({ [tier]: glob }, rule, false)), tier));
   if (host) {
     const table = new HostTable(listingOf({ [tier]: host }, rule, false));
-    onText("url", (text) => table.match(parseUrl(text)) !== undefined);
+    tests.push(onText((text) => table.match(parseUrl(text)) !== undefined));
   }
-  if (glob) {
-    const table = new PathTable(listingOf({ [tier]: glob }, rule, false));
-    onText(`path ${tier} ${glob}`, (text, { site }) => {
-      const real = site.realPlace(text, site.cwd);
-      const places = [...site.readings(text, site.cwd), ...(real ? [real] : [])].map((at) =>
-        site.underWorkspaceName(at),
-      );
-      const restricted = places.some((place) => table.restrictionOn(place, site));
-      if (tier === "deny") return restricted;
-      const granted = places.every((place) => table.grantOf(place, site));
-      // Answering no here would let another spelling slip to a looser rule, and yes would grant too much.
-      return granted || !restricted ? granted : refuse("the path matches in one spelling and not in another");
-    });
-  }
-  if (equals_context !== undefined) {
-    needs.push({ equals_context });
-    tests.push((value, { context }) => {
-      const expected = own(context, equals_context);
-      if (expected === undefined || expected === null) return refuse(`the call's context has no ${equals_context}`);
-      if (typeof expected === typeof value && typeof value !== "object") return value === expected;
-      return refuse(`it is of type ${typeOf(value)}, and context.${equals_context} of type ${typeOf(expected)}`);
-    });
-  }
+  return tests;
+}
 
-  const ifAbsent = present === undefined ? condition.if_absent : !present;
-  needs.push(ifAbsent === undefined);
-  const holds: Test = (value, inquiry) => {
-    if (value === undefined) return ifAbsent ?? refuse("the argument is missing");
-    let result = present !== false;
-    // No early exit: a later operator may be the one that can't be evaluated.
-    for (const test of tests) if (!test(value, inquiry)) result = false;
-    return result;
+function membership(choices: unknown[], wanted: boolean): Test {
+  const members = new Set(choices);
+  const types = new Set(choices.filter((choice) => choice !== null).map(typeOf));
+  return (value, _inquiry, check) => {
+    if (members.has(value)) return wanted;
+    if (types.size === 0 || types.has(typeof value)) return !wanted;
+    return check.refuse(`it must be a ${[...types].join(" or ")}, not ${typeOf(value)}`);
   };
-  return { holds, needs: JSON.stringify(needs) };
+}
+
+function onText(test: (text: string, inquiry: Inquiry, check: Check) => boolean): Test {
+  return (value, inquiry, check) =>
+    typeof value === "string" ? test(value, inquiry, check) : check.refuse(`it must be a string, not ${typeOf(value)}`);
+}
+
+function pathTest(table: PathTable, tier: Tier): Test {
+  return onText((text, { site }, check) => {
+    const real = site.realPlace(text, site.cwd);
+    const readings = site.readings(text, site.cwd);
+    const places = real ? [...readings, real].map((place) => site.underWorkspaceName(place)) : readings;
+    if (tier !== "deny" && places.every((place) => table.grantOf(place, site))) return true;
+    if (!places.some((place) => table.restrictionOn(place, site))) return false;
+    // Answering no would let another spelling slip to a looser rule, and yes would grant too much.
+    return tier === "deny" || check.refuse("the path matches in one spelling and not in another");
+  });
 }
 
 const OPERATOR_WORDS: Record<string, string> = {

@@ -4,13 +4,8 @@ import { type Inquiry, VERDICT_WORDS } from "@/lib/policy/inquiry";
 import type { JsonObject } from "@/lib/policy/json";
 import type { Conditions } from "@/lib/policy/schema/conditions";
 import type { RuleDocument, ToolDocument } from "@/lib/policy/schema/tools";
-import { compileCondition, describeCondition, type Test } from "./conditions";
+import { Check, describeCondition, needsOf } from "./conditions";
 import { type Row, RowReader } from "./rows";
-
-interface Check {
-  readonly slot: number;
-  readonly holds: Test;
-}
 
 interface Rule {
   readonly checks: readonly Check[];
@@ -24,7 +19,7 @@ const TRIED_RULES = 8;
 /** A tool's `require` and `rules`. Every answer is worded once, here, so that judging allocates next to nothing. */
 export class RuleSet {
   private readonly reader = new RowReader();
-  private readonly requirements: (Check & { readonly denial: Decision })[] = [];
+  private readonly requirements: { readonly check: Check; readonly denial: Decision }[] = [];
   private readonly tried: Rule[] = [];
   private readonly indexes: { slot: number; byValue: Map<unknown, Rule[]> }[] = [];
   /** One check of each sort, run on every row, so that a rule that is skipped still denies what it can't evaluate. */
@@ -37,8 +32,8 @@ export class RuleSet {
     for (const [path, condition] of Object.entries(tool.require ?? {})) {
       const rule = `${place}.require.${path}`;
       const reason = `Calling ${name} is denied unless ${describeCondition(path, condition)}.`;
-      const { holds } = compileCondition(path, condition, "low", rule);
-      this.requirements.push({ slot: this.reader.slotOf(path), holds, denial: fixed("deny", reason, rule) });
+      const check = new Check(this.reader.slotOf(path), path, condition, "low", rule);
+      this.requirements.push({ check, denial: fixed("deny", reason, rule) });
     }
     const rules: RuleDocument[] = tool.tier ? [{ tier: tool.tier }] : (tool.rules ?? []);
     const probed = new Set<string>();
@@ -61,8 +56,8 @@ export class RuleSet {
   }
 
   private decideRow(row: Row, inquiry: Inquiry): Decision {
-    for (const { slot, holds, denial } of this.requirements) if (!holds(row[slot], inquiry)) return denial;
-    for (const { slot, holds } of this.probes) holds(row[slot], inquiry);
+    for (const { check, denial } of this.requirements) if (!check.holds(row[check.slot], inquiry)) return denial;
+    for (const probe of this.probes) probe.holds(row[probe.slot], inquiry);
     let best = strictestMatch(this.tried, undefined, row, inquiry);
     for (const { slot, byValue } of this.indexes) {
       const rules = byValue.get(row[slot]);
@@ -76,10 +71,10 @@ export class RuleSet {
     const conditions = Object.entries(when);
     const key = probed && conditions.find(([, { equals, one_of }]) => equals !== undefined || one_of);
     const checks = conditions.map(([path, condition]) => {
-      const { holds, needs } = compileCondition(path, condition, tier, id);
-      const check = { slot: this.reader.slotOf(path), holds };
-      if (key && !probed.has(check.slot + needs)) {
-        probed.add(check.slot + needs);
+      const check = new Check(this.reader.slotOf(path), path, condition, tier, id);
+      const needs = key && check.slot + needsOf(condition, tier);
+      if (probed && needs && !probed.has(needs)) {
+        probed.add(needs);
         this.probes.push(check);
       }
       return check;
@@ -103,7 +98,7 @@ function strictestMatch(rules: readonly Rule[], bestSoFar: Rule | undefined, row
   for (const rule of rules) {
     let matches = true;
     // No early exit: a later condition may be the one that can't be evaluated, and order must not matter.
-    for (const { slot, holds } of rule.checks) if (!holds(row[slot], inquiry)) matches = false;
+    for (const check of rule.checks) if (!check.holds(row[check.slot], inquiry)) matches = false;
     if (matches && (best === undefined || rule.rank > best.rank)) best = rule;
   }
   return best;
