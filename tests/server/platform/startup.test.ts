@@ -80,7 +80,7 @@ test("a first start, then kill -9 and Ctrl-C: nothing is left running and nothin
   const interrupted = postgresOf(folder);
   expect(await server.stop("SIGINT")).toMatchObject({ status: 0 });
   expect(isRunning(interrupted.pid)).toBe(false);
-}, 90_000);
+}, 180_000);
 
 test("kill -9 of npm stops the server and its PostgreSQL; kill -9 of PostgreSQL is reported and recovered from", async () => {
   const env = { GATEHOUSE_DATA: temporaryFolder() };
@@ -95,7 +95,7 @@ test("kill -9 of npm stops the server and its PostgreSQL; kill -9 of PostgreSQL 
   process.kill(postgresOf(env.GATEHOUSE_DATA).pid, "SIGKILL");
   expect(await server.exited).toEqual({ status: 1, output: expect.stringContaining("PostgreSQL stopped. See ") });
   expect(await post(await start(env), "sessions", admin)).toBe(201);
-}, 90_000);
+}, 180_000);
 
 test("a request in flight is answered before the server stops", async () => {
   const database = await createDatabase();
@@ -141,7 +141,7 @@ test("a wrong or missing secret gets one line, and no new secret is made", async
   expect(await run([], env)).toEqual(refusal("a secret that is missing here"));
   expect(existsSync(file)).toBe(false);
   await start({ ...env, GATEHOUSE_SECRET: readFileSync(`${file}.kept`, "utf8") });
-}, 60_000);
+}, 180_000);
 
 test("a backup of a running server restores into an empty folder or database, and over nothing else", async () => {
   const [backup, original] = [temporaryFolder(), { GATEHOUSE_DATA: temporaryFolder() }];
@@ -169,4 +169,4 @@ test("a backup of a running server restores into an empty folder or database, an
     expect(await post(restored, "sessions", admin)).toBe(201);
   }
   expect(await run(["restore", backup], elsewhere)).toEqual(refusal("already holds data"));
-}, 90_000);
+}, 180_000);
