@@ -62,7 +62,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> 
     const maxBytes = options.maxSpoolBytes ?? 2 ** 30;
     const journal = spool
       ? new DiskJournal({ folder: spool, api: background, maxBytes, pushes: !isPassive, warn })
-      : new MemoryJournal(background, warn);
+      : new MemoryJournal(api, warn);
 
     const id = options.id ?? randomUUID();
     const closing = new AbortController();

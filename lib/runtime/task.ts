@@ -74,8 +74,8 @@ export class Task {
   }
 
   /** Runs the tool if the call is allowed or approved, and throws a `RefusedError` if not. */
-  async call<Args, Result>(tool: string, args: Args, run: Tool<Args, Result>, options?: CallOptions): Promise<Result> {
-    return (await this.perform(tool, args, run, options)).result;
+  call<Args, Result>(tool: string, args: Args, run: Tool<Args, Result>, options?: CallOptions): Promise<Result> {
+    return this.perform(tool, args, run, options).then(({ result }) => result);
   }
 
   /** As `call`, but it also tells what ran. */

@@ -13,7 +13,7 @@ vi.mock("node:fs", async (original) => {
       disk.synced++;
       done(disk.failsToSync ? new Error("EIO: i/o error") : error);
     });
-  const writeSync = (fd, text, ...rest) => fs.writeSync(fd, disk.isFull ? text.slice(0, 20) : text, ...rest);
+  const writeSync = (fd, line, ...rest) => fs.writeSync(fd, disk.isFull ? line.slice(0, 20) : line, ...rest);
   return { ...fs, fdatasync, writeSync };
 });
 
@@ -188,4 +188,16 @@ test("with no lasting disk, the server records each call before it runs, and not
   expect(await refusalOf(task.call("get_order", ORDER, run))).toMatchObject({ code: "unavailable" });
   await expect(task.finish()).rejects.toThrow(/Can't reach/);
   expect([run.mock.calls, shop.files()]).toEqual([[], []]);
+});
+
+test("with no lasting disk, a program stays alive from task to task, and no longer", async () => {
+  const shop = await arrange(api);
+  const { lines, exited } = await shop.program(`
+    const gatehouse = await connect({ state: false });
+    for (const order of ["A1", "A2"]) {
+      const task = gatehouse.task({ agent });
+      console.log(await task.call("get_order", { order }, (args) => args.order));
+      await task.finish();
+    }`);
+  expect([await exited, lines]).toEqual([0, ["A1", "A2"]]);
 });

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { strictestRestriction } from "@/lib/contracts/controls";
 import { argumentsDigest } from "@/lib/ledger/digest";
 import type { CallContext, Decision } from "@/lib/policy/decision";
@@ -11,9 +11,13 @@ import { type EventFields, loggedContext, type RunningTask } from "./running-tas
 import { snapshot } from "./snapshot";
 import type { AuthorizeOptions, Permit } from "./types";
 
+/** A call's id must never repeat, as the server allows an approved call again for the same one. */
+const ID_PREFIX = `${randomBytes(12).toString("base64url")}.`;
+let attempts = 0;
+
 /** One call on its way to a permit. Each step throws a `RefusedError` to stop it. */
 export class Attempt {
-  readonly id = randomUUID();
+  readonly id = ID_PREFIX + ++attempts;
   readonly step: number;
   args: unknown;
   context: CallContext;

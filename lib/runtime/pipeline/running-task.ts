@@ -4,11 +4,12 @@ import type { AuditEvent } from "@/lib/ledger/event";
 import { prepareForLog } from "@/lib/ledger/prepare";
 import type { CallContext } from "@/lib/policy/decision";
 import { messageOf } from "@/lib/runtime/errors";
+import { encodeShared } from "@/lib/runtime/spool/journal";
 import { isoNow } from "@/lib/runtime/timing";
 import type { Session } from "./session";
 import type { TaskState, Usage } from "./types";
 
-export type EventFields = Omit<AuditEvent, "time">;
+export type EventFields = Omit<AuditEvent, "time" | keyof Caller | "parent_request_id" | "task_id">;
 
 /** One task as the pipeline's steps see it. */
 export class RunningTask {
@@ -17,6 +18,7 @@ export class RunningTask {
   ended: "finished" | "cancelled" | undefined;
   /** What cancelling the task must interrupt. Cheaper than listening to a signal on every call. */
   readonly interrupts = new Set<(reason: unknown) => void>();
+  readonly #shared: Buffer;
 
   constructor(
     readonly session: Session,
@@ -24,23 +26,15 @@ export class RunningTask {
   ) {
     const { agent, user, context, requestId } = state;
     this.caller = { agent, user, tenant: context.tenant, runtime: session.id, request_id: requestId };
+    this.#shared = encodeShared({ ...this.caller, parent_request_id: state.parentRequestId, task_id: state.taskId });
   }
 
   /** Throws when the event could not be kept. It takes over the object that it is given. */
   record(fields: EventFields): void {
-    const { state, session } = this;
     const event = fields as AuditEvent;
     event.time = isoNow();
-    event.request_id = state.requestId;
-    event.parent_request_id = state.parentRequestId;
-    event.task_id = state.taskId;
-    event.step ??= ++state.step;
-    event.agent = state.agent;
-    event.environment = session.source.held?.head.environment;
-    event.runtime = session.id;
-    event.tenant = state.context.tenant;
-    event.user = state.user;
-    session.journal.append(prepareForLog(event));
+    event.step ??= ++this.state.step;
+    this.session.journal.append(prepareForLog(event), this.#shared);
   }
 
   /** For what has happened already, which failing to record can't undo. The log shows a gap. */

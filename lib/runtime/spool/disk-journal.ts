@@ -57,8 +57,8 @@ export class DiskJournal implements Journal {
     return `the audit spool is full (${megabytes(maxBytes)} of events are waiting for the Gatehouse server)`;
   }
 
-  append(event: AuditEvent): void {
-    const line = numberedLine(event, ++this.#seq);
+  append(event: AuditEvent, shared: Buffer): void {
+    const line = numberedLine(event, shared, ++this.#seq);
     if (this.#ownBytes + this.#otherBytes >= this.#options.maxBytes + RESERVE_BYTES) throw new Error(this.obstacle);
     const now = Date.now();
     let segment = this.#segments.at(-1);

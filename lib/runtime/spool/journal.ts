@@ -8,7 +8,7 @@ export interface Journal {
   readonly obstacle: string | undefined;
   readonly deliveredBytes: number;
   /** Throws when the event could not be kept. Its number is spent all the same, so the log shows a gap. */
-  append(event: AuditEvent): void;
+  append(event: AuditEvent, shared: Buffer): void;
   /** Resolves once all that was appended would survive a power cut. */
   sync(): Promise<void>;
   /** Resolves once the server has all that was appended. Rejects, losing nothing, when it can't be reached. */
@@ -18,9 +18,22 @@ export interface Journal {
   close(): Promise<void>;
 }
 
-export function numberedLine(event: AuditEvent & { seq?: number }, seq: number): string {
+/** The fields that all of a task's events share, encoded once as the end of a line. */
+export function encodeShared(fields: Partial<AuditEvent> & { agent: string }): Buffer {
+  return Buffer.from(`,${JSON.stringify(fields).slice(1)}\n`);
+}
+
+const scratch = Buffer.allocUnsafe(32_768);
+
+/** The event as one line of JSON, in memory that the next call may write over. */
+export function numberedLine(event: AuditEvent & { seq?: number }, shared: Buffer, seq: number): Buffer {
   event.seq = seq;
-  return `${JSON.stringify(event)}\n`;
+  const json = JSON.stringify(event);
+  const most = 3 * json.length + shared.length;
+  const line = most <= scratch.length ? scratch : Buffer.allocUnsafe(most);
+  const closingBrace = line.write(json) - 1;
+  line.set(shared, closingBrace);
+  return line.subarray(0, closingBrace + shared.length);
 }
 
 export function megabytes(bytes: number): string {

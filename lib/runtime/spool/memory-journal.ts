@@ -41,8 +41,8 @@ export class MemoryJournal implements Journal {
     return `${megabytes(MAX_BYTES)} of events are waiting in memory for the Gatehouse server`;
   }
 
-  append(event: AuditEvent): void {
-    const line = Buffer.from(numberedLine(event, ++this.#seq));
+  append(event: AuditEvent, shared: Buffer): void {
+    const line = Buffer.from(numberedLine(event, shared, ++this.#seq));
     if (this.#bytes >= 2 * MAX_BYTES) throw new Error(this.obstacle);
     this.#lines.push(line);
     this.#bytes += line.length;

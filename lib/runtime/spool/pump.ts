@@ -21,7 +21,8 @@ export class Pump {
     if (!this.#queued) {
       this.#queued = this.#last.then(() => {
         this.#queued = undefined;
-        return this.#isStopped ? undefined : this.#send();
+        if (this.#isStopped) throw new Error("The connection to Gatehouse was closed.");
+        return this.#send();
       });
       this.#last = this.#queued.then(
         () => {

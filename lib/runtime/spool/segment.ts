@@ -36,9 +36,9 @@ export class Segment {
   }
 
   /** Returns the bytes written. After a failure the segment must be sealed, so that a torn line is its last. */
-  write(line: string): number {
+  write(line: Buffer): number {
     const written = writeSync(this.#fd, line);
-    if (written !== Buffer.byteLength(line)) throw new Error("the disk took only part of the event");
+    if (written !== line.length) throw new Error("the disk took only part of the event");
     this.size += written;
     this.#events++;
     return written;
