@@ -148,8 +148,8 @@ export class Task {
     if (task.ended !== "cancelled") task.recordIfAble({ type: "output", status: "cancelled", reason: textOf(reason) });
     task.ended = "cancelled";
     for (const interrupt of [...task.interrupts]) interrupt(new DOMException(reason, "AbortError"));
-    const body = JSON.stringify({ agent, request_id: requestId, task_id: taskId });
-    await task.session.api.raw("POST /api/v1/approvals/withdraw" as never, { body });
+    const body = { agent, request_id: requestId, task_id: taskId };
+    await task.session.api("POST /api/v1/approvals/withdraw", { body });
     await this.#send();
   }
 

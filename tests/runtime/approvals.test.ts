@@ -130,3 +130,34 @@ test("a link that is swapped while the approver thinks is judged again", async (
   await shop.answer(request, "approve");
   expect((await refused).reason).toContain(".env");
 });
+
+test("cancelling a task ends its wait, stops its running tool and withdraws its request", async () => {
+  const shop = await arrange(api);
+  const { task } = await shop.start();
+  let running;
+  const hanging = refusalOf(
+    task.call("get_order", { order: "A1" }, (_, { signal }) => new Promise(() => (running = signal))),
+  );
+  const waiting = refusalOf(task.call("send_email", EMAIL, vi.fn()));
+  await shop.pending();
+  await task.cancel();
+  expect([(await waiting).code, (await hanging).name, running.aborted]).toEqual(["cancelled", "AbortError", true]);
+  expect(await shop.pendingNow()).toEqual([]);
+  expect(await refusalOf(task.call("refund", { amount: 5 }, vi.fn()))).toMatchObject({ code: "cancelled" });
+});
+
+test("an edit that this runtime would deny or redact, or an allow with no approval, does not run", async () => {
+  const shop = await arrange(api);
+  const { task } = await shop.start();
+  const run = vi.fn();
+  const edit = (approved_args) => ({ outcome: "deny", tier: "deny", reason: "Edited.", approved_args });
+  for (const [answer, reason] of [
+    [edit({ ...EMAIL, bcc: "everyone" }), /bcc/],
+    [edit({ ...EMAIL, text: SECRET }), /filter would change/],
+    [{ outcome: "allow", tier: "low", reason: "Fine." }, /without naming an approval/],
+  ]) {
+    shop.relay.intercept = (seen) => (isDecide(seen) ? { status: 200, body: JSON.stringify(answer) } : undefined);
+    expect((await refusalOf(task.call("send_email", EMAIL, run))).reason).toMatch(reason);
+  }
+  expect(run).not.toHaveBeenCalled();
+});

@@ -1,5 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
+import { sha256 } from "@/lib/ledger/digest";
 import { refusalOf } from "@/tests/support/actors";
 import { ADMIN_KEY, useApi } from "@/tests/support/api";
 import { arrange, EMAIL, ORDER, takes, until } from "./support";
@@ -136,4 +137,26 @@ test("a passive process with a current cache makes no request, and a lasting one
   expect(shop.relay.seen.filter(({ path }) => path.startsWith("/passive"))).toEqual([]);
   await lasting.flush();
   expect((await shop.events(shop.agent)).map(({ type }) => type)).toEqual(["input", "decision"]);
+});
+
+test("the breaker's state in a bundle binds the callers that it names", async () => {
+  const shop = await arrange(api);
+  const genuine = await shop.client("GET /api/v1/bundle");
+  const restrictions = [2, 3].map((level) => ({ level, scope: { user: `level-${level}` }, reason: "Testing" }));
+  const controls = JSON.stringify({ ...JSON.parse(genuine.controls), restrictions });
+  const head = await api.services.signer.sign("bundle-head", {
+    ...JSON.parse(genuine.head.payload),
+    controls_digest: sha256(controls),
+  });
+  shop.relay.intercept = (seen) =>
+    isBundle(seen) ? { status: 200, body: JSON.stringify({ ...genuine, head, controls }) } : undefined;
+  const gatehouse = await shop.open();
+  const outcomes = (user) => {
+    const task = gatehouse.task({ agent: shop.agent, user });
+    const calls = [task.call("get_order", ORDER, () => "ran"), task.call("refund", { amount: 5 }, () => "ran")];
+    return Promise.all(calls.map((call) => call.catch((error) => error.decision.rule)));
+  };
+  expect(await outcomes("other")).toEqual(["ran", "ran"]);
+  expect(await outcomes("level-2")).toEqual(["ran", "breaker"]);
+  expect(await outcomes("level-3")).toEqual(["breaker", "breaker"]);
 });

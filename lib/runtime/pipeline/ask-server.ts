@@ -130,7 +130,7 @@ function expired(): RefusedError {
   return refusal("expired", "No approver answered before the request expired, so the call did not run.");
 }
 
-function deniedByServer(attempt: Attempt, answer: DecideAnswer & { retry_allowed?: boolean }): RefusedError {
+function deniedByServer(attempt: Attempt, answer: DecideAnswer): RefusedError {
   const { reason, rule, approval_status: status = "" } = answer;
   attempt.isRecorded = true;
   if (status === "rejected" && !answer.retry_allowed) {
