@@ -31,6 +31,12 @@ export const policyEdit = z.discriminatedUnion("op", [
   z.strictObject({ op: z.literal("remove"), path }),
 ]);
 
+export const recordedCall = z.strictObject({
+  tool: z.string().min(1).max(500),
+  args: z.unknown().optional(),
+  context: z.record(z.string(), z.unknown()).optional(),
+});
+
 export const draftsEndpoints = {
   "GET /api/v1/drafts": {
     summary: "List the drafts that hold unpublished edits",

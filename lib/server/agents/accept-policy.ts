@@ -2,30 +2,59 @@ import type { FieldError, ProblemCode } from "@/lib/contracts/problem";
 import {
   formatPath,
   formatProblem,
-  locate,
   type Policy,
   type PolicyProblem,
   readPolicy,
   runPolicyTests,
+  Source,
 } from "@/lib/policy";
+import type { Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 
-/** The policy, if it is valid and passes its own tests. */
-export function acceptPolicy(source: string): Policy {
-  requireStorable(source);
-  const result = readPolicy(source, { now: Date.now() });
-  if (!result.ok) throw refusal("invalid_policy", "The policy is not valid, so nothing was published", result.problems);
+export interface Candidate {
+  policy: Policy;
+  /** The text as it would be stored, with schemas from the catalogue pinned. */
+  source: string;
+  /** The text as it was sent, which is where its author looks for a line. */
+  written: Source;
+}
 
-  const failures = runPolicyTests(result.policy)
+export async function readCandidate(
+  _db: Transaction,
+  text: string,
+): Promise<Candidate | { problems: PolicyProblem[] }> {
+  requireStorable(text);
+  const written = new Source(text);
+  if (written.problems.length > 0) return { problems: written.problems };
+  const source = text;
+  const result = readPolicy(source);
+  if (result.ok) return { policy: result.policy, source, written };
+  return { problems: result.problems.map((problem) => ({ ...problem, ...written.locate(problem.path) })) };
+}
+
+export async function requireCandidate(db: Transaction, text: string): Promise<Candidate> {
+  const candidate = await readCandidate(db, text);
+  if ("problems" in candidate) throw refusal("invalid_policy", "The policy is not valid", candidate.problems);
+  return candidate;
+}
+
+/** The policy, if it is valid and passes its own tests. */
+export async function acceptPolicy(db: Transaction, text: string): Promise<Candidate> {
+  const candidate = await requireCandidate(db, text);
+  const failures = testFailures(candidate);
+  if (failures.length > 0) throw refusal("tests_failed", "The policy's tests fail, so nothing was published", failures);
+  return candidate;
+}
+
+export function testFailures({ policy, written }: Candidate): PolicyProblem[] {
+  return runPolicyTests(policy)
     .filter((test) => !test.passed)
     .map(({ name, expected, decision, path }) => ({
-      message: `"${name}" expects ${expected.join(" or ")} but gets ${decision.tier}: ${decision.reason}`,
+      message: `The test "${name}" expects ${expected.join(" or ")} but gets ${decision.tier}: ${decision.reason}`,
       remedy: "Change the policy or the test.",
       path,
-      ...locate(source, path),
+      ...written.locate(path),
     }));
-  if (failures.length > 0) throw refusal("tests_failed", "The policy's tests fail, so nothing was published", failures);
-  return result.policy;
 }
 
 export function requireStorable(source: string): void {

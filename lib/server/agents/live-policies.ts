@@ -1,8 +1,9 @@
 import type { BundledAgent } from "@/lib/contracts/bundle";
-import { compileVerified, DEFAULT_GUARDRAILS, type Guardrails, type Policy } from "@/lib/policy";
+import { compileVerified, type Guardrails, type Policy } from "@/lib/policy";
 import { liveCache } from "@/lib/server/platform/live-cache";
 import { deriveKey } from "@/lib/server/platform/vault";
 import type { Platform } from "@/lib/server/services";
+import { readGuardrails } from "./guardrails";
 
 export interface LiveAgent extends BundledAgent {
   readonly policy: Policy;
@@ -39,7 +40,7 @@ export function createLivePolicies({ db, bus, secret }: Platform): LivePolicies 
     }
     loaded.set(environment, agents);
     const digestKey = deriveKey(secret, `arguments ${environment}`).toString("hex");
-    return { agents, guardrails: DEFAULT_GUARDRAILS, digestKey };
+    return { agents, guardrails: (await readGuardrails(db)).guardrails, digestKey };
   }
 
   return { in: liveCache(bus, ["agents"], load) };

@@ -1,11 +1,12 @@
 import type { AgentSummary, VersionSummary } from "@/lib/contracts/agents";
+import { isObserving } from "@/lib/policy";
 import type { AgentVersion } from "@/lib/server/platform/generated/client";
 import { found } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { pageOf } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 
-export async function summariseAgents({ db, sql }: Services, name?: string): Promise<AgentSummary[]> {
+export async function summariseAgents({ db, sql, policies }: Services, name?: string): Promise<AgentSummary[]> {
   const [latest, deployments] = await Promise.all([
     sql<Omit<AgentSummary, "live">>(
       `SELECT DISTINCT ON (agent) agent AS name, description, version AS latest_version, tool_count AS tools
@@ -20,12 +21,15 @@ export async function summariseAgents({ db, sql }: Services, name?: string): Pro
   ]);
   const agents = new Map<string, AgentSummary>(latest.map((agent) => [agent.name, { ...agent, live: [] }]));
   for (const { agent, environment, version, live, publishedBy, publishedAt } of deployments) {
+    const policy = (await policies.in(environment)).agents.get(agent)?.policy;
+    const until = policy && isObserving(policy, Date.now()) ? policy.document.observe_until : undefined;
     agents.get(agent)?.live.push({
       environment,
       version,
       digest: live.digest,
       published_by: publishedBy,
       published_at: publishedAt.toISOString(),
+      observe_until: until ? new Date(until).toISOString() : null,
     });
   }
   return [...agents.values()];

@@ -32,7 +32,6 @@ CREATE TABLE "proposals" (
 -- CreateTable
 CREATE TABLE "guardrail_revisions" (
     "revision" INTEGER NOT NULL,
-    "source" TEXT NOT NULL,
     "document" TEXT NOT NULL,
     "author" TEXT NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,

@@ -1,0 +1,17 @@
+import { type Decision, explain, isObserving } from "@/lib/policy";
+import type { Handler } from "@/lib/server/platform/http/route";
+import { requireCandidate } from "./accept-policy";
+import { readGuardrails } from "./guardrails";
+
+export const simulateCall: Handler<"POST /api/v1/policies/simulate"> = async ({ db }, { body }) => {
+  const { policy, written } = await requireCandidate(db, body.source);
+  const { guardrails } = await readGuardrails(db);
+  const { decision, findings } = explain(policy, body, { guardrails, taskType: body.task_type });
+
+  function placed<Judged extends Decision>(judged: Judged) {
+    const path = policy.pathOfRule(judged.rule, body.tool);
+    return { ...judged, line: path && written.locate(path)?.line };
+  }
+
+  return { decision: placed(decision), observing: isObserving(policy, Date.now()), findings: findings.map(placed) };
+};
