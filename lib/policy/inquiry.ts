@@ -4,7 +4,7 @@ import type { Entry } from "./entry";
 import type { Layer } from "./layer";
 import type { Place } from "./paths/place";
 import { Site } from "./paths/site";
-import { quote } from "./refusal";
+import { quote, quoteCommand } from "./refusal";
 
 export type FindingKind = "tool" | "extra_argument" | "read" | "write" | "command" | "host" | "untold";
 
@@ -73,13 +73,14 @@ export class Inquiry {
       entry.pattern === undefined
         ? `nothing in ${layer.owner} grants it`
         : `it matches "${entry.pattern}" in ${layer.owner}`;
-    const reason = `${DOING[kind] ?? "Calling"} ${quote(subject)} ${VERDICT_WORDS[entry.tier]}: ${why}.`;
+    const shown = kind === "command" ? quoteCommand(subject) : quote(subject);
+    const reason = `${DOING[kind] ?? "Calling"} ${shown} ${VERDICT_WORDS[entry.tier]}: ${why}.`;
     this.add(kind, subject, decisionAt(entry.tier, reason, entry.rule), recursive);
   }
 
   /** What the text doesn't tell is at least medium. */
   addUntold(subject: string, why: string): void {
     if (this.rank >= RANK.medium && this.findings === undefined) return;
-    this.add("untold", subject, decisionAt("medium", `${quote(subject)} needs approval: ${why}.`));
+    this.add("untold", subject, decisionAt("medium", `${quoteCommand(subject)} needs approval: ${why}.`));
   }
 }

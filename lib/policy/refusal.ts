@@ -20,6 +20,19 @@ export function quote(text: string): string {
   return JSON.stringify(`${start.slice(0, cut + 1)}…`);
 }
 
+const SHOWN_WORDS = 8;
+
+/** As `quote`, for shell text. Reasons are logged, so values and words that could be tokens are left out. */
+export function quoteCommand(text: string): string {
+  const words = text.split(/\s+/, SHOWN_WORDS + 1).map((word, index) => {
+    if (index === SHOWN_WORDS) return "…";
+    const [name = ""] = word.split("=", 1);
+    const isPlain = !/\w[@:]\w/.test(name) && !/[\w+-]{20}/.test(name) && (name.length < 11 || !/\d/.test(name));
+    return isPlain ? name + (name === word ? "" : "=…") : "…";
+  });
+  return quote(words.join(" "));
+}
+
 export function count(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 }

@@ -212,6 +212,13 @@ test("deep expansions and endless changes of folder are refused, not followed", 
   expect(reasonFor(`cd ${"a/".repeat(2000)} && echo${" a".repeat(9000)}`)).toContain("too many paths");
 });
 
+test("a reason names the command, but not the values in it", () => {
+  const command = `KEY=swordfish deploy --to prod ${"Ab1".repeat(12)} root:swordfish@db.example`;
+  expect(policy.decide({ tool: "run_command", args: { command } }).reason).toBe(
+    'Running "KEY=… deploy --to prod … …" is denied: nothing in the policy grants it.',
+  );
+});
+
 test("an approver can't pass an unknown file through a table that grants nothing", () => {
   expect(withTables({ commands: { low: ["echo *"] } }).run("echo > $F")).toBe("deny");
   expect(withTables({ write: { low: ["**"] } }).run("> a")).toBe("deny");

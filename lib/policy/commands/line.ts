@@ -4,7 +4,7 @@ import { judgeUrl } from "@/lib/policy/hosts/judge";
 import type { Inquiry } from "@/lib/policy/inquiry";
 import { type Access, judgeMention, judgePath } from "@/lib/policy/paths/judge";
 import { checkPathText, type Place, textOf } from "@/lib/policy/paths/place";
-import { count, quote, Refusal } from "@/lib/policy/refusal";
+import { count, quoteCommand, Refusal } from "@/lib/policy/refusal";
 import type { TableName } from "@/lib/policy/schema/tables";
 import type { SimpleCommand } from "./table";
 import { type GlobExpander, pathOf, type Word } from "./words";
@@ -120,7 +120,7 @@ export class Line {
     for (const layer of this.inquiry.layers) {
       const rule = layer.closedRule(table);
       if (rule === undefined) continue;
-      const reason = `${quote(subject)} is denied: ${layer.owner} grants nothing under ${table}.`;
+      const reason = `${quoteCommand(subject)} is denied: ${layer.owner} grants nothing under ${table}.`;
       this.inquiry.add("untold", subject, decisionAt("deny", reason, rule));
     }
   }
