@@ -12,7 +12,7 @@ import { Presence } from "./presence";
 import { connectionSettings } from "./settings";
 import { DiskJournal } from "./spool/disk-journal";
 import { MemoryJournal } from "./spool/memory-journal";
-import { spoolFolder, stateFolder } from "./state-folder";
+import { allStateFolders, spoolFolder, stateFolder } from "./state-folder";
 import { succeedsWithin } from "./timing";
 import { openTransport } from "./transport";
 
@@ -54,7 +54,9 @@ export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> 
 
   let presence: Presence | undefined;
   const cache = folder ? new BundleCache(folder) : undefined;
-  const source = new BundleSource({ api: background, key, cache, warn, onChange: () => presence?.report() });
+  const barredFolders = folder ? allStateFolders(folder) : [];
+  const onChange = () => presence?.report();
+  const source = new BundleSource({ api: background, key, cache, barredFolders, warn, onChange });
   try {
     const { head, agents } =
       (isPassive && source.isCurrent && source.held) || (await firstSync(source, connection.url));

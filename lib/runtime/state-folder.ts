@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync } from "node:fs";
+import { accessSync, constants, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { sha256 } from "@/lib/ledger/digest";
@@ -25,10 +25,10 @@ export function stateFolder(key: KeyIdentity, state?: string | false): string | 
   if (chosen === false || (!chosen && PASSING_HOSTS.some((name) => process.env[name]))) return undefined;
   try {
     const root = chosen || join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "gatehouse");
-    const folder = resolve(root, `key-${key.hash.slice(0, 16)}`);
+    const folder = resolve(root, `gatehouse-key-${key.hash.slice(0, 16)}`);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    return folder;
+    return realpathSync.native(folder);
   } catch (error) {
     if (!chosen) return undefined;
     throw new Error(`The state folder ${chosen} can't be used: ${messageOf(error)}`, { cause: error });
@@ -43,5 +43,10 @@ export function spoolFolder(
   agents: readonly string[],
 ): string {
   const audience = JSON.stringify([key.fingerprint, environment, agents.toSorted()]);
-  return join(dirname(keyFolder), `spool-${sha256(audience).slice(0, 16)}`);
+  return join(dirname(keyFolder), `gatehouse-spool-${sha256(audience).slice(0, 16)}`);
+}
+
+/** Patterns for every key's folders. The folder above them may be one that the agent has to work in. */
+export function allStateFolders(keyFolder: string): string[] {
+  return ["gatehouse-key-*", "gatehouse-spool-*"].map((name) => join(dirname(keyFolder), name));
 }

@@ -215,3 +215,13 @@ test("a link is judged by where it leads", async () => {
   expect(await task.call("read", { path: "plain.txt" }, () => "read")).toBe("read");
   expect((await refusalOf(task.call("read", { path: "notes.txt" }, echo))).reason).toContain(".env");
 });
+
+test("no policy can grant the runtime's own cache and spool", async () => {
+  const tools = { write: { input: takes({ path: { type: "string" } }), kinds: { path: "write" }, tier: "low" } };
+  const shop = await arrange(api, { tools, write: { low: ["/**"] } });
+  const { task } = await shop.start();
+  expect(await task.call("write", { path: join(shop.state, "notes.txt") }, () => "written")).toBe("written");
+  const own = shop.files();
+  expect(own).toHaveLength(2);
+  for (const path of own) expect(await refusalOf(task.call("write", { path }, echo))).toMatchObject({ code: "denied" });
+});

@@ -2,6 +2,7 @@ import type { BundledAgent, BundlePolicies } from "@/lib/contracts/bundle";
 import { compileFilters, type Filters } from "@/lib/filters";
 import { compileVerified, type Policy } from "@/lib/policy/compile";
 import { durationMs, sizeBytes } from "@/lib/policy/duration";
+import { barringFolders } from "@/lib/policy/guardrails";
 import { own } from "@/lib/policy/json";
 import type { Guardrails } from "@/lib/policy/schema/guardrails";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
@@ -61,9 +62,9 @@ export class AgentSet {
   readonly #bundled: Map<string, BundledAgent>;
   readonly #loaded = new Map<string, LoadedAgent | string>();
 
-  constructor(policies: BundlePolicies, before?: AgentSet) {
+  constructor(policies: BundlePolicies, barredFolders: readonly string[], before?: AgentSet) {
     this.keyAgents = policies.key_agents;
-    this.guardrails = policies.guardrails as Guardrails;
+    this.guardrails = barringFolders(policies.guardrails as Guardrails, barredFolders);
     this.digestKey = policies.digest_key;
     this.#bundled = new Map(policies.agents.map((agent) => [agent.name, agent]));
     for (const [name, agent] of before ? before.#loaded : []) {

@@ -22,6 +22,8 @@ export interface SourceOptions {
   api: ApiClient;
   key: KeyIdentity;
   cache?: BundleCache;
+  /** What no agent may read or write, whatever its policy says. */
+  barredFolders: readonly string[];
   onChange(): void;
   warn(message: string): void;
 }
@@ -159,7 +161,10 @@ export class BundleSource {
     this.held = {
       ...bundle,
       age,
-      agents: held?.parts.policies === policies ? held.agents : new AgentSet(JSON.parse(policies), held?.agents),
+      agents:
+        held?.parts.policies === policies
+          ? held.agents
+          : new AgentSet(JSON.parse(policies), this.#options.barredFolders, held?.agents),
       controls: held?.parts.controls === controls ? held.controls : JSON.parse(controls),
     };
     return this.held;

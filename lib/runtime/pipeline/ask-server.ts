@@ -30,6 +30,8 @@ export async function askServer(attempt: Attempt): Promise<Decision> {
   let pending: ApprovalHandle | undefined;
   try {
     for (let failures = 0; ; ) {
+      // The machine may have slept through the wait.
+      if (typeof source.agent(attempt.task.state.agent) === "string") await source.catchUp();
       const local = attempt.judge();
       const needsApprover = local.outcome === "approval" || attempt.approvalId !== undefined;
       const budget = needsApprover ? Math.max(patience, BRIEF_OUTAGE_MS) : BRIEF_OUTAGE_MS;
