@@ -1,8 +1,12 @@
 import * as z from "zod";
 import { identifier, storedEvent } from "@/lib/ledger/event";
+import { quoteInexactNumbers } from "@/lib/ledger/exact-numbers";
 import { agentName, listOf, timestamp } from "./common";
 import type { Endpoints } from "./endpoint";
 import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS } from "./event-limits";
+
+const TXN = /^[1-8]?\d{1,18}$/;
+const FEED_CURSOR = /^(now|[1-8]?\d{1,18}(~\d{1,16}~[\w./-]{1,200})?)$/;
 
 export const eventBatch = z.object({
   stream: z
@@ -44,6 +48,7 @@ export const auditEndpoints = {
     description: "Idempotent. After a 200 the whole batch is dealt with, and none of it needs sending again.",
     access: "runtime",
     maxBodyBytes: MAX_BATCH_BYTES,
+    beforeParse: quoteInexactNumbers,
     body: eventBatch,
     response: batchReceipt,
   },
@@ -57,6 +62,34 @@ export const auditEndpoints = {
     summary: "Read one request's events, in causal order",
     access: "requests.read",
     params: z.object({ request_id: identifier }),
-    response: z.object({ events: z.array(storedEvent) }),
+    query: z.object({
+      after: z
+        .string()
+        .regex(TXN, "must be the `next` of an earlier answer")
+        .optional()
+        .describe("The `next` of an earlier answer, to get what has arrived since. Some events may come again."),
+    }),
+    response: z.object({
+      events: z.array(storedEvent),
+      sub_requests: z.array(z.object({ request_id: z.string(), agent: z.string().nullable() })),
+      has_more: z.boolean().describe("The request has more than 50,000 events. An export holds them all."),
+      next: z.string(),
+    }),
+  },
+  "GET /api/v1/audit/feed": {
+    summary: "Follow the log",
+    description:
+      "Gives each event exactly once, however late it was committed. Keep `next` once its page is dealt with.",
+    access: "audit.export",
+    query: z.object({
+      after: z
+        .string()
+        .regex(FEED_CURSOR, "must be the `next` of an earlier page, or `now`")
+        .optional()
+        .describe("The `next` of the page before, or `now`. The start of the log when absent."),
+      limit: z.coerce.number().int().min(1).max(5000).default(1000),
+      wait: z.coerce.number().min(0).max(55).default(0).describe("Seconds to wait for a first event."),
+    }),
+    response: z.object({ items: z.array(storedEvent), next: z.string() }),
   },
 } satisfies Endpoints;

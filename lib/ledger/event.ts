@@ -33,17 +33,18 @@ export type PlanStep = z.infer<typeof planStep>;
 
 export const eventFields = z.object({
   type: z.enum(EVENT_TYPES),
-  time: z.iso.datetime({ offset: true }).describe("By the writer's clock."),
+  time: z.iso.datetime({ offset: true }).max(40).describe("By the writer's clock."),
 
   request_id: identifier.optional(),
   parent_request_id: identifier.optional().describe("The request that started this sub-agent."),
   task_id: identifier.optional(),
   step: z.int().nonnegative().optional().describe("Orders the events of one task."),
   call_id: identifier.optional().describe("Joins one call's decision, approval and result."),
+  trace_id: identifier.optional().describe("Joins the OpenTelemetry spans of this trace to the request."),
 
   agent: identifier.optional(),
   version: z.int().positive().optional(),
-  digest: z.string().max(100).optional().describe("Of the policy version that was in force."),
+  digest: z.string().optional().describe("Of the policy version that was in force."),
   environment: identifier.optional(),
   runtime: identifier.optional(),
   tenant: z.string().optional(),
@@ -51,7 +52,7 @@ export const eventFields = z.object({
 
   tool: z.string().optional(),
   args: z.unknown().optional().describe("With secrets and personal data masked."),
-  args_digest: z.string().max(100).optional().describe("A keyed digest of the real arguments."),
+  args_digest: z.string().optional().describe("A keyed digest of the real arguments."),
   context: z.record(z.string(), z.unknown()).optional(),
   agent_reason: z.string().optional().describe("The agent's own words; nothing checks them."),
   outcome: z.enum(OUTCOMES).optional(),
@@ -66,11 +67,11 @@ export const eventFields = z.object({
   limits: z.record(z.string(), z.unknown()).optional(),
 
   approval_id: identifier.optional(),
-  status: z.string().max(40).optional().describe("How it went, such as `ok`, `error`, `approved` or `rejected`."),
-  action: z.string().max(80).optional().describe("What an `admin` event did, such as `agent.publish`."),
+  status: z.string().optional().describe("How it went, such as `ok`, `error`, `approved` or `rejected`."),
+  action: z.string().optional().describe("What an `admin` event did, such as `agent.publish`."),
   actor: z.string().optional().describe("The person who approved or acted."),
 
-  role: z.string().max(40).optional(),
+  role: z.string().optional(),
   text: z.string().optional().describe("The input, note, justification or final output."),
   steps: z.array(planStep).optional(),
 

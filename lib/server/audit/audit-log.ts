@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { SERVER_STREAM_PREFIX } from "@/lib/ledger/calls";
 import type { AuditEvent } from "@/lib/ledger/event";
 import { prepareForLog } from "@/lib/ledger/prepare";
-import { inTransaction, type Sql, sqlIn, type Transaction } from "@/lib/server/platform/database";
+import { type Sql, sqlIn, type Transaction } from "@/lib/server/platform/database";
 import { groupCommit } from "@/lib/server/platform/group-commit";
 import type { Platform } from "@/lib/server/services";
-import { type Entry, extendStream, lockStream } from "./event-store";
+import { chain, type Entry, entryOf, insertEvents, lockStream, type StreamHead } from "./event-store";
 
 export type NewEvent = Omit<AuditEvent, "time">;
 
@@ -15,34 +16,47 @@ export interface AuditLog {
   appendIn(tx: Transaction, events: NewEvent[]): Promise<void>;
 }
 
-type Unnumbered = Omit<Entry, "seq">;
+const NO_OWNER = { environment: null, agents: [] };
 
-export function createAuditLog({ pool, bus }: Platform): AuditLog {
-  // No runtime can name a stream with a slash. Two streams keep a slow change from holding up decisions.
-  const replica = `server/${randomUUID()}`;
+export function createAuditLog({ pool, sql, bus }: Platform): AuditLog {
+  // No runtime can name a stream with a slash. Separate streams keep a slow change from holding up decisions.
+  const newStream = (kind: string) => `${SERVER_STREAM_PREFIX}${kind}-${randomUUID()}`;
+  const changes = newStream("changes");
+  const prepared: Sql = async (text, values) => (await pool.query({ name: "append events", text, values })).rows;
 
-  async function write(sql: Sql, stream: string, entries: Unnumbered[]): Promise<void> {
-    const head = await lockStream(sql, `${replica}/${stream}`, { environment: null, agents: [] });
-    await extendStream(
-      sql,
-      head,
-      entries.map((entry, index) => ({ ...entry, seq: head.seq + index + 1 })),
-    );
-  }
-
-  const commit = groupCommit(async (entries: Unnumbered[]) => {
-    await inTransaction(pool, (sql) => write(sql, "calls", entries));
+  // This process is the stream's only writer, so it knows the head and a commit is one round trip.
+  let calls: StreamHead | undefined;
+  const commit = groupCommit(async (entries: Entry[]) => {
+    const now = new Date();
+    const isThisMonths = calls && now.getTime() < startOfNextMonth(calls.receivedAt);
+    const head = (isThisMonths && calls) || (await lockStream(sql, newStream("calls"), NO_OWNER, now));
+    // After a failure nobody knows whether the commit went through, so the next one starts a new stream.
+    calls = undefined;
+    calls = await extend(prepared, head, entries, now);
     bus.announce("events");
   });
 
   return {
-    append: (events) => commit(events.map(stamped)),
-    appendIn: (tx, events) => write(sqlIn(tx), "changes", events.map(stamped)),
+    append: async (events) => (events.length === 0 ? undefined : commit(stamped(events))),
+    async appendIn(tx, events) {
+      const now = new Date();
+      await extend(sqlIn(tx), await lockStream(sqlIn(tx), changes, NO_OWNER, now), stamped(events), now);
+    },
   };
 }
 
-function stamped(fields: NewEvent): Unnumbered {
-  const now = new Date();
-  const event = prepareForLog({ ...fields, time: now.toISOString() });
-  return { event, body: JSON.stringify(event), occurredAtMs: now.getTime() };
+async function extend(sql: Sql, head: StreamHead, entries: Entry[], now: Date): Promise<StreamHead> {
+  for (const [index, entry] of entries.entries()) entry.seq = head.seq + index + 1;
+  const extension = chain(head, entries, now);
+  await insertEvents(sql, extension);
+  return extension.to;
+}
+
+function stamped(events: NewEvent[]): Entry[] {
+  const time = new Date().toISOString();
+  return events.map((fields) => entryOf(prepareForLog({ ...fields, time }), 0, time));
+}
+
+function startOfNextMonth(time: Date): number {
+  return Date.UTC(time.getUTCFullYear(), time.getUTCMonth() + 1);
 }

@@ -1,5 +1,6 @@
 import type { Feature } from "@/lib/server/platform/feature";
 import { route } from "@/lib/server/platform/http/route";
+import { followFeed } from "./feed";
 import { ingestEvents } from "./ingest-events";
 import { listRequests, readRequest } from "./requests";
 
@@ -8,5 +9,6 @@ export const audit: Feature = {
     route("POST /api/v1/events", ingestEvents),
     route("GET /api/v1/requests", listRequests),
     route("GET /api/v1/requests/{request_id}", readRequest),
+    route("GET /api/v1/audit/feed", followFeed),
   ],
 };

@@ -1,14 +1,48 @@
 import type { RequestSummary } from "@/lib/contracts/audit";
 import { inCausalOrder } from "@/lib/ledger/causal-order";
+import type { Sql } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
-import { presentEvent } from "./event-store";
+import { EVENT_ROW, type EventRow, presentEvent, readBody } from "./event-store";
+import { settledTxn } from "./feed";
 
-export const readRequest: Handler<"GET /api/v1/requests/{request_id}"> = async ({ db }, { params }) => {
-  const rows = await db.event.findMany({ where: { requestId: params.request_id } });
-  if (rows.length === 0) throw new Problem("not_found", `No event has the request_id ${params.request_id}.`);
-  return { events: inCausalOrder(rows.map(presentEvent)) };
+/** Spans that name no request are kept under their trace's id. */
+export async function tracesOfRequest(sql: Sql, requestId: string): Promise<string[]> {
+  const traces = await sql<{ trace_id: string }>(
+    "SELECT DISTINCT trace_id FROM events WHERE request_id = $1 AND trace_id IS NOT NULL LIMIT 100",
+    [requestId],
+  );
+  const asTrace = /^[\da-f-]{32,36}$/i.test(requestId) ? [requestId.replaceAll("-", "").toLowerCase()] : [];
+  return [...traces.map(({ trace_id }) => trace_id), ...asTrace];
+}
+
+export function inRequest(id: string, traceIds: string): string {
+  return `(request_id = ${id} OR (type = 'span' AND (request_id = ANY(${traceIds}::text[]) OR trace_id = ${id})))`;
+}
+
+const MAX_EVENTS = 50_000;
+const MAX_SUB_REQUESTS = 200;
+
+export const readRequest: Handler<"GET /api/v1/requests/{request_id}"> = async ({ sql }, { params, query }) => {
+  const id = params.request_id;
+  const [next, traceIds] = await Promise.all([settledTxn(sql), tracesOfRequest(sql, id)]);
+  // A trace that has only now been tied to the request brings its earlier spans along.
+  const [rows, subRequests] = await Promise.all([
+    sql<EventRow>(
+      `WITH found AS MATERIALIZED (SELECT * FROM events WHERE ${inRequest("$1", "$2")} AND (txn >= $3 OR request_id <> $1))
+       SELECT ${EVENT_ROW} FROM found ORDER BY txn, position LIMIT ${MAX_EVENTS + 1}`,
+      [id, traceIds, query.after ?? 0],
+    ),
+    sql<{ request_id: string; agent: string | null }>(
+      `SELECT request_id, min(agent) AS agent FROM events WHERE parent_request_id = $1 AND request_id <> $1
+       GROUP BY request_id ORDER BY min(occurred_at) LIMIT ${MAX_SUB_REQUESTS}`,
+      [id],
+    ),
+  ]);
+  if (rows.length === 0 && !query.after) throw new Problem("not_found", `No event has the request_id ${id}.`);
+  const events = inCausalOrder(rows.slice(0, MAX_EVENTS).map(presentEvent));
+  return { events, sub_requests: subRequests, has_more: rows.length > MAX_EVENTS, next };
 };
 
 const RECENT_EVENTS = 5_000;
@@ -19,7 +53,7 @@ export const listRequests: Handler<"GET /api/v1/requests"> = async ({ sql }, { q
     `WITH recent AS (
        SELECT request_id, max(occurred_at) AS last_event_at
        FROM (SELECT request_id, occurred_at FROM events
-             WHERE request_id IS NOT NULL AND ($1::text IS NULL OR agent = $1)
+             WHERE request_id IS NOT NULL AND type <> 'span' AND ($1::text IS NULL OR agent = $1)
              ORDER BY occurred_at DESC LIMIT ${RECENT_EVENTS}) latest
        GROUP BY request_id ORDER BY last_event_at DESC LIMIT $2)
      SELECT recent.*, summary.* FROM recent, LATERAL (
@@ -36,7 +70,7 @@ export const listRequests: Handler<"GET /api/v1/requests"> = async ({ sql }, { q
   return wholeList(
     rows.map((row) => ({
       ...row,
-      input: row.input && (JSON.parse(row.input).text?.slice(0, INPUT_PREVIEW_LENGTH) ?? null),
+      input: row.input && (readBody(row.input).text?.slice(0, INPUT_PREVIEW_LENGTH) ?? null),
       last_event_at: row.last_event_at.toISOString(),
     })),
   );
