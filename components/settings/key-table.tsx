@@ -6,17 +6,22 @@ import { RelativeTime, useClock } from "@/components/ui/relative-time";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { toast } from "@/components/ui/toast";
 import type { KeySummary } from "@/lib/contracts/access";
+import { ROLE_DETAILS } from "@/lib/contracts/roles";
+import type { KeyKind } from "./queries";
+import { RotateKeyDialog } from "./rotate-key-dialog";
 
 type KeyTableProps = {
   label: string;
+  kind: KeyKind;
   keys: KeySummary[];
   consequence: string;
   revoke: (id: string) => Promise<unknown>;
 };
 
 /** Lists runtime keys or personal tokens. */
-export function KeyTable({ label, keys, consequence, revoke }: KeyTableProps) {
+export function KeyTable({ label, kind, keys, consequence, revoke }: KeyTableProps) {
   const [revoking, setRevoking] = useState<KeySummary>();
+  const [rotating, setRotating] = useState<KeySummary>();
   return (
     <>
       <Table label={label}>
@@ -31,10 +36,11 @@ export function KeyTable({ label, keys, consequence, revoke }: KeyTableProps) {
         </TableHead>
         <tbody>
           {keys.map((key) => (
-            <KeyRow key={key.id} summary={key} onRevoke={() => setRevoking(key)} />
+            <KeyRow key={key.id} summary={key} onRotate={() => setRotating(key)} onRevoke={() => setRevoking(key)} />
           ))}
         </tbody>
       </Table>
+      {rotating && <RotateKeyDialog kind={kind} summary={rotating} onClose={() => setRotating(undefined)} />}
       {revoking && (
         <ConfirmDialog
           open
@@ -53,19 +59,19 @@ export function KeyTable({ label, keys, consequence, revoke }: KeyTableProps) {
   );
 }
 
-function KeyRow({ summary, onRevoke }: { summary: KeySummary; onRevoke: () => void }) {
-  const { name, hint, agents, environment, revoked_at, expires_at, last_used_at } = summary;
+function KeyRow({ summary, onRotate, onRevoke }: { summary: KeySummary; onRotate: () => void; onRevoke: () => void }) {
+  const { name, hint, roles, agents, environment, revoked_at, expires_at, last_used_at } = summary;
   const expired = useClock((now) => expires_at !== null && Date.parse(expires_at) <= now);
   const ended = revoked_at ? "Revoked" : expired && "Expired";
   return (
     <Tr>
       <Td className="wrap-anywhere py-2.5">
         <span className="mr-2 font-medium">{name}</span> <span className="font-mono text-muted text-xs">{hint}</span>
-        {environment && (
-          <p className="text-muted text-xs">
-            {agents.join(", ")} in {environment}
-          </p>
-        )}
+        <p className="text-muted text-xs">
+          {environment
+            ? `${agents.join(", ")} in ${environment}`
+            : roles.map((role) => ROLE_DETAILS[role].label).join(", ")}
+        </p>
       </Td>
       <Td>
         <Badge dot tone={ended ? "neutral" : "success"}>
@@ -80,9 +86,14 @@ function KeyRow({ summary, onRevoke }: { summary: KeySummary; onRevoke: () => vo
       </Td>
       <Td className="w-0">
         {!ended && (
-          <Button size="sm" aria-label={`Revoke ${name}`} onClick={onRevoke}>
-            Revoke
-          </Button>
+          <div className="flex gap-1.5 max-md:flex-col max-md:py-1.5">
+            <Button size="sm" aria-label={`Rotate ${name}`} onClick={onRotate}>
+              Rotate
+            </Button>
+            <Button size="sm" aria-label={`Revoke ${name}`} onClick={onRevoke}>
+              Revoke
+            </Button>
+          </div>
         )}
       </Td>
     </Tr>

@@ -69,6 +69,7 @@ function PersonRow({ person, onAction }: { person: Person; onAction: (action: Ac
               {person.name}
               {isViewer && <Badge>You</Badge>}
               {person.status === "invited" && <Badge tone="warning">Invited</Badge>}
+              {person.managed && <Badge>Single sign-on</Badge>}
               {person.status === "token_only" && <Badge>Token only</Badge>}
             </p>
             <p className="text-muted text-xs">{person.email}</p>

@@ -75,7 +75,7 @@ export function RolesDialog({ person, onClose }: PersonDialogProps) {
       open
       onOpenChange={onClose}
       title={`Roles of ${person.name}`}
-      description="A change takes effect at once."
+      description={`A change takes effect at once.${person.managed ? " Their roles will no longer follow the identity provider." : ""}`}
       footer={<DialogActions submit="Save" pending={change.isPending} />}
       onSubmit={(values) => change.mutate(chosenGrants(values), { onSuccess })}
     >

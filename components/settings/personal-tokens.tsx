@@ -3,6 +3,7 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { fieldErrors } from "@/components/api/field-errors";
+import { useViewer } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
@@ -12,9 +13,11 @@ import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
+import { holdsRole, ROLES } from "@/lib/contracts/roles";
 import { chosenExpiry, ExpiryField } from "./expiry-field";
 import { KeyTable } from "./key-table";
 import { useCreateToken, useRevokeToken, useTokens } from "./queries";
+import { chosenRoles, RoleChoices } from "./role-fields";
 import { SecretDialog } from "./secret-dialog";
 
 export function PersonalTokens() {
@@ -24,7 +27,7 @@ export function PersonalTokens() {
     <Card>
       <CardHeader
         title="Personal tokens"
-        description="For the CLI and scripts. A token can do whatever you can, so never give one to an agent."
+        description="For the CLI and scripts. A token acts as you, so never give one to an agent."
         actions={
           <Button onClick={() => setCreating(true)}>
             <Plus /> New token
@@ -35,6 +38,7 @@ export function PersonalTokens() {
         {({ items }) => (
           <KeyTable
             label="Personal tokens"
+            kind="me/tokens"
             keys={items}
             consequence="Scripts that use it will be refused."
             revoke={revoke.mutateAsync}
@@ -48,7 +52,8 @@ export function PersonalTokens() {
 
 function NewTokenDialog({ onClose }: { onClose: () => void }) {
   const create = useCreateToken();
-  const { fields, rest } = fieldErrors(create.error, "name");
+  const { fields, rest } = fieldErrors(create.error, "name", "roles");
+  const { roles } = useViewer();
 
   if (create.data) {
     return (
@@ -63,12 +68,19 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
       onOpenChange={onClose}
       title="New personal token"
       footer={<DialogActions submit="Create token" pending={create.isPending} />}
-      onSubmit={(values) => create.mutate({ name: textOf(values, "name"), expires_in_days: chosenExpiry(values) })}
+      onSubmit={(values) =>
+        create.mutate({
+          name: textOf(values, "name"),
+          roles: chosenRoles(values),
+          expires_in_days: chosenExpiry(values),
+        })
+      }
     >
       <div className="flex flex-col gap-4">
         <Field label="Name" error={fields.name}>
           <Input name="name" required placeholder="Policy pipeline" />
         </Field>
+        <RoleChoices among={ROLES.filter((role) => holdsRole(roles, role))} initial={roles} error={fields.roles} />
         <ExpiryField defaultDays={90} />
         <ErrorCallout error={rest} />
       </div>

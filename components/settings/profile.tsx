@@ -17,11 +17,14 @@ import { useChangePassword } from "./queries";
 import { RoleBadges } from "./role-fields";
 
 export function Profile() {
-  const { name, email, roles, groups } = useViewer();
+  const { name, email, roles, groups, has_password } = useViewer();
   const [changing, setChanging] = useState(false);
   return (
     <Card>
-      <CardHeader title="Profile" actions={<Button onClick={() => setChanging(true)}>Change password</Button>} />
+      <CardHeader
+        title="Profile"
+        actions={has_password && <Button onClick={() => setChanging(true)}>Change password</Button>}
+      />
       <CardBody>
         <KeyValueList>
           <KeyValue label="Name">{name}</KeyValue>

@@ -38,3 +38,15 @@ export const useRevokeToken = () =>
 
 export const useChangePassword = () =>
   useAccessChange((body: Sent<"POST /api/v1/me/password", "body">) => api("POST /api/v1/me/password", { body }));
+
+export type KeyKind = "keys" | "me/tokens";
+
+export const useRotateKey = (kind: KeyKind, id: string) =>
+  useAccessChange((overlap_hours: number) =>
+    api(`POST /api/v1/${kind}/{id}/rotation`, { params: { id }, body: { overlap_hours } }),
+  );
+
+export const useSigningKey = () =>
+  useQuery({ queryKey: ["access", "signing-key"], queryFn: () => api("GET /api/v1/signing-key") });
+
+export const useRotateSigningKey = () => useAccessChange(() => api("POST /api/v1/signing-key/rotation"));

@@ -11,21 +11,7 @@ type Grants = Pick<Person, "roles" | "groups">;
 export function RoleFields({ initial, errors }: { initial: Grants; errors: Partial<Record<keyof Grants, string>> }) {
   return (
     <>
-      <FieldGroup label="Roles" error={errors.roles}>
-        <div className="flex flex-col md:gap-2.5">
-          {ROLES.map((role) => (
-            <Checkbox
-              key={role}
-              name="roles"
-              value={role}
-              defaultChecked={initial.roles.includes(role)}
-              label={ROLE_DETAILS[role].label}
-              hint={ROLE_DETAILS[role].description}
-              className="max-md:py-1.5"
-            />
-          ))}
-        </div>
-      </FieldGroup>
+      <RoleChoices among={ROLES} initial={initial.roles} error={errors.roles} />
       <Field
         label="Approver groups"
         hint="Optional, separated by commas. A policy can ask for a group by name."
@@ -42,12 +28,36 @@ export function RoleFields({ initial, errors }: { initial: Grants; errors: Parti
   );
 }
 
+export function RoleChoices({ among, initial, error }: { among: readonly Role[]; initial: Role[]; error?: string }) {
+  return (
+    <FieldGroup label="Roles" error={error}>
+      <div className="flex flex-col md:gap-2.5">
+        {among.map((role) => (
+          <Checkbox
+            key={role}
+            name="roles"
+            value={role}
+            defaultChecked={initial.includes(role)}
+            label={ROLE_DETAILS[role].label}
+            hint={ROLE_DETAILS[role].description}
+            className="max-md:py-1.5"
+          />
+        ))}
+      </div>
+    </FieldGroup>
+  );
+}
+
+export function chosenRoles(values: FormData): Role[] {
+  return ROLES.filter((role) => values.getAll("roles").includes(role));
+}
+
 export function chosenGrants(values: FormData): Grants {
   const groups = textOf(values, "groups")
     .split(/[,，、]/)
     .map((group) => group.trim());
   return {
-    roles: ROLES.filter((role) => values.getAll("roles").includes(role)),
+    roles: chosenRoles(values),
     groups: [...new Set(groups.filter(Boolean))],
   };
 }

@@ -35,6 +35,7 @@ export function RuntimeKeys() {
         {({ items }) => (
           <KeyTable
             label="Runtime keys"
+            kind="keys"
             keys={items}
             consequence="Runtimes that use it will deny every call."
             revoke={revoke.mutateAsync}

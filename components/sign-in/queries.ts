@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { createClient } from "@/lib/client";
 import { landingAddress } from "./landing";
-import { signIn } from "./session";
+import { signIn, startSingleSignOn } from "./session";
 
 // Nobody is signed in yet, so here a 401 is an answer to show, not a reason to leave.
 const api = createClient();
@@ -14,8 +14,13 @@ async function enter({ email, password }: Credentials): Promise<void> {
   location.replace(landingAddress(new URLSearchParams(location.search).get("next"), roles, location.origin));
 }
 
-export function useSetupNeeded(): boolean | undefined {
-  return useQuery({ queryKey: ["access", "setup"], queryFn: () => api("GET /api/v1/setup") }).data?.needed;
+export function useSetup() {
+  return useQuery({ queryKey: ["access", "setup"], queryFn: () => api("GET /api/v1/setup") }).data;
+}
+
+export function useSingleSignOn() {
+  const next = () => new URLSearchParams(location.search).get("next");
+  return useMutation({ mutationFn: () => startSingleSignOn(landingAddress(next(), [], location.origin)) });
 }
 
 export function useSignIn() {

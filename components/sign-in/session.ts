@@ -1,5 +1,5 @@
 /** Posts to next-auth on the page's own origin, whichever name the server is configured under. */
-async function post(action: string, fields: Record<string, string> = {}): Promise<void> {
+async function post(action: string, fields: Record<string, string> = {}): Promise<string> {
   const ask = async (path: string, init?: RequestInit) => {
     try {
       return await (await fetch(`/api/auth/${path}`, init)).json();
@@ -17,11 +17,18 @@ async function post(action: string, fields: Record<string, string> = {}): Promis
     throw new Error(`The browser did not keep the sign-in cookie. Allow cookies, or open ${outcome.origin}.`);
   }
   const error = outcome.searchParams.get("error");
-  if (error) throw new Error(error);
+  if (error)
+    throw new Error(error === "OAuthSignin" ? "The identity provider can't be reached. Tell an admin." : error);
+  return url;
 }
 
-export function signIn(email: string, password: string): Promise<void> {
-  return post("callback/credentials", { email, password });
+export async function signIn(email: string, password: string): Promise<void> {
+  await post("callback/credentials", { email, password });
+}
+
+/** Leaves for the identity provider, which sends the browser back to `address`. */
+export async function startSingleSignOn(address: string): Promise<void> {
+  location.assign(await post("signin/oidc", { callbackUrl: address }));
 }
 
 export async function signOut(): Promise<void> {

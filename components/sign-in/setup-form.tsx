@@ -8,11 +8,11 @@ import { Form, textOf } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { EntryCard, useLinkToken } from "./entry-frame";
 import { NewPasswordField } from "./new-password-field";
-import { useSetUp, useSetupNeeded } from "./queries";
+import { useSetUp, useSetup } from "./queries";
 
 export function SetupForm() {
   const token = useLinkToken();
-  const needed = useSetupNeeded();
+  const needed = useSetup()?.needed;
   const setUp = useSetUp();
   const { fields, rest } = fieldErrors(setUp.error, "name", "email", "password");
 

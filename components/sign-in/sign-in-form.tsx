@@ -6,18 +6,20 @@ import { Field } from "@/components/ui/field";
 import { Form, textOf } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { EntryCard } from "./entry-frame";
-import { useSetupNeeded, useSignIn } from "./queries";
+import { useSetup, useSignIn } from "./queries";
+import { SingleSignOn } from "./single-sign-on";
 
 export function SignInForm() {
   const signIn = useSignIn();
-  const setupNeeded = useSetupNeeded();
+  const setup = useSetup();
   return (
     <EntryCard title="Sign in">
-      {setupNeeded && (
+      {setup?.needed && !setup.single_sign_on && (
         <Callout tone="accent" title="Nobody has an account yet">
           Open the one-time link that the server printed when it started. It creates the first admin.
         </Callout>
       )}
+      {setup?.single_sign_on && <SingleSignOn />}
       <Form
         onSubmit={(values) => signIn.mutate({ email: textOf(values, "email"), password: textOf(values, "password") })}
       >

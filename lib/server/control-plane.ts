@@ -33,12 +33,6 @@ export async function openControlPlane(configuration: Configuration): Promise<Co
   const draining = new AbortController();
   setMaxListeners(0, draining.signal);
   const platform = await openPlatform(configuration, draining.signal);
-  const closePlatform = async () => {
-    await platform.bus.close();
-    await platform.db.$disconnect();
-    await platform.pool.end();
-  };
-
   try {
     const services = await openServices(platform);
     await adoptAdminKey(services);
@@ -54,11 +48,11 @@ export async function openControlPlane(configuration: Configuration): Promise<Co
       async close() {
         draining.abort();
         await stopBackground();
-        await closePlatform();
+        await platform.close();
       },
     };
   } catch (error) {
-    await closePlatform();
+    await platform.close();
     throw error;
   }
 }

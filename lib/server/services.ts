@@ -19,6 +19,7 @@ export interface Configuration {
   adminKey?: string;
   singleSignOn?: SingleSignOnSettings;
   packageRoot: string;
+  dataFolder: string;
   log: Logger;
 }
 
@@ -39,7 +40,12 @@ export async function openPlatform(configuration: Configuration, draining: Abort
   const { databaseUrl, secret, log } = configuration;
   const database = openDatabase(databaseUrl, log);
   const bus = await openBus(databaseUrl, database.sql, log);
-  return { ...configuration, ...database, bus, vault: createVault(secret), draining };
+  const close = async () => {
+    await bus.close();
+    await database.db.$disconnect();
+    await database.pool.end();
+  };
+  return { ...configuration, ...database, bus, vault: createVault(secret), draining, close };
 }
 
 export async function openServices(platform: Platform): Promise<Services> {

@@ -59,7 +59,15 @@ export const parts: Record<PartName, Part> = {
   console: {
     label: "the console",
     inputs: [
-      ...["app", "components", "public", "next.config.ts", "postcss.config.mjs", "proxy.ts"],
+      ...[
+        "app",
+        "components",
+        "public",
+        "next.config.ts",
+        "postcss.config.mjs",
+        "proxy.ts",
+        "instrumentation-client.ts",
+      ],
       ...libExcept("server", "runtime", "cli"),
     ],
     output: ".next/BUILD_ID",

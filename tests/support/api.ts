@@ -24,6 +24,7 @@ export async function startApi({ database = undefined, port = 0 } = {}) {
     localUrl: url,
     adminKey: ADMIN_KEY,
     packageRoot: resolve(import.meta.dirname, "../.."),
+    dataFolder: "/var/lib/gatehouse-under-test",
     log: createLogger({ level: "error", format: "text" }),
   });
   server.on("request", plane.listener);

@@ -11,7 +11,23 @@ const rolesRule = `must be GROUP=ROLE pairs with commas between, where a role is
 /** A group's name may itself hold commas and equals signs, as an LDAP name does, so a pair ends at its role. */
 const PAIR = new RegExp(String.raw`\s*(.+?)\s*=\s*(${ROLES.join("|")})\s*(?:,|$)`, "gy");
 
-export const roleMapping = z
-  .string()
-  .refine((text) => text.replace(PAIR, "").trim() === "", rolesRule)
-  .transform((text) => [...text.matchAll(PAIR)].map(([, group = "", role]) => ({ group, role: role as Role })));
+const needed = z.string("is needed with GATEHOUSE_OIDC_ISSUER");
+
+/** The issuer, client and scope are only checked here: next-auth reads them itself. */
+export const singleSignOnVariables = z
+  .object({
+    GATEHOUSE_OIDC_ISSUER: z.url({ protocol: /^https?$/, error: "must be the provider's address" }),
+    GATEHOUSE_OIDC_CLIENT_ID: needed,
+    GATEHOUSE_OIDC_CLIENT_SECRET: needed,
+    GATEHOUSE_OIDC_ROLES: needed.refine((text) => text.replace(PAIR, "").trim() === "", rolesRule),
+    GATEHOUSE_OIDC_GROUPS_CLAIM: z.string().default("groups"),
+  })
+  .transform(
+    (given): SingleSignOnSettings => ({
+      groupsClaim: given.GATEHOUSE_OIDC_GROUPS_CLAIM,
+      roles: [...given.GATEHOUSE_OIDC_ROLES.matchAll(PAIR)].map(([, group = "", role]) => ({
+        group,
+        role: role as Role,
+      })),
+    }),
+  );

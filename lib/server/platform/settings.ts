@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import * as z from "zod";
+import { singleSignOnVariables } from "@/lib/server/access/single-sign-on-settings";
 import { OperatorError } from "./operator-error";
 
 const portRule = "must be a number from 0 to 65535";
@@ -36,10 +37,10 @@ export type Settings = ReturnType<typeof readSettings>;
 
 export function readSettings(environment: Record<string, string | undefined>, packageRoot: string) {
   // Compose files and secret stores hand over empty values and trailing newlines.
-  const given = Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]);
-  const { data, error } = variables.safeParse(Object.fromEntries(given));
-  if (error)
-    throw new OperatorError(error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join(" "));
+  const given = Object.fromEntries(
+    Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]),
+  );
+  const data = checked(variables, given);
 
   return {
     port: data.PORT,
@@ -47,6 +48,7 @@ export function readSettings(environment: Record<string, string | undefined>, pa
     publicUrl: data.GATEHOUSE_PUBLIC_URL,
     secret: data.GATEHOUSE_SECRET,
     adminKey: data.GATEHOUSE_ADMIN_KEY,
+    singleSignOn: given.GATEHOUSE_OIDC_ISSUER ? checked(singleSignOnVariables, given) : undefined,
     dataFolder: resolve(
       data.GATEHOUSE_DATA?.replace(/^~(?=\/|$)/, homedir) ?? defaultDataFolder(environment.XDG_DATA_HOME, packageRoot),
     ),
@@ -54,6 +56,13 @@ export function readSettings(environment: Record<string, string | undefined>, pa
     postgresBin: data.GATEHOUSE_POSTGRES_BIN,
     log: { level: data.GATEHOUSE_LOG_LEVEL, format: data.GATEHOUSE_LOG_FORMAT },
   };
+}
+
+function checked<Schema extends z.ZodType>(schema: Schema, given: object): z.output<Schema> {
+  const { data, error } = schema.safeParse(given);
+  if (error)
+    throw new OperatorError(error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join(" "));
+  return data;
 }
 
 /** An installed package's own folder is replaced by every upgrade, so its data lives with the user's. */

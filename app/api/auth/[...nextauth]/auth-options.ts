@@ -1,11 +1,8 @@
 import type { AuthOptions } from "next-auth";
 import CredentialsProvider from "next-auth/providers/credentials";
-import { createClient } from "@/lib/client";
 import { SESSION_COOKIE, SESSION_SECONDS } from "@/lib/contracts/session";
-
-function internalApi(key?: string) {
-  return createClient({ url: process.env.GATEHOUSE_INTERNAL_URL, key });
-}
+import { internalApi } from "./internal-api";
+import { singleSignOnProviders, startProviderSession } from "./single-sign-on";
 
 /** Sessions live in the API. next-auth only carries a session's id, in an encrypted cookie. */
 export function authOptions(): AuthOptions {
@@ -26,8 +23,10 @@ export function authOptions(): AuthOptions {
           return { id: sid };
         },
       }),
+      ...singleSignOnProviders(),
     ],
     callbacks: {
+      signIn: ({ user, profile }) => !profile || startProviderSession(user, profile),
       jwt: ({ token, user }) => ({ sid: user ? user.id : token.sid }),
     },
     events: {

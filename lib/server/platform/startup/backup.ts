@@ -5,12 +5,10 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { OperatorError } from "@/lib/server/platform/operator-error";
 import { findPostgres } from "@/lib/server/platform/postgres/binaries";
-import { ClusterInUse } from "@/lib/server/platform/postgres/cluster";
-import { clusterMajor, clusterUrl, readLockFile } from "@/lib/server/platform/postgres/cluster-folder";
 import { withConnection } from "@/lib/server/platform/postgres/connect";
 import type { Settings } from "@/lib/server/platform/settings";
 import { findOnPath } from "./install-program";
-import { clusterFolder, openDatabase } from "./open-database";
+import { joinDatabase, openDatabase } from "./open-database";
 import { readSecret, secretFile, secretFor, writeSecret } from "./secret";
 
 const dumpFile = (folder: string) => join(folder, "database.dump");
@@ -20,14 +18,7 @@ export async function backUp(settings: Settings, folder: string): Promise<void> 
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new OperatorError(`${folder} is not empty. Name a new folder for the backup.`);
   }
-  if (!settings.databaseUrl && !clusterMajor(clusterFolder(settings))) {
-    throw new OperatorError(`There is no database in ${settings.dataFolder}. Set GATEHOUSE_DATA or DATABASE_URL.`);
-  }
-  const database = await openDatabase(settings, console.log).catch((error) => {
-    if (!(error instanceof ClusterInUse)) throw error;
-    const running = clusterFolder(settings);
-    return { url: clusterUrl(running, readLockFile(running).socketFolder ?? ""), async stop() {} };
-  });
+  const database = await joinDatabase(settings);
   const draft = `${dumpFile(folder)}.unfinished`;
   try {
     if (!(await tablesIn(database.url)).includes("installation")) {

@@ -16,6 +16,7 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
   const log = createLogger(settings.log);
   const http = await listen(settings.host, settings.port);
   const { localUrl } = http;
+  const { adminKey, singleSignOn, dataFolder } = settings;
   const publicUrl = settings.publicUrl ?? http.browserUrl;
 
   // PostgreSQL starts while the rest of the code loads.
@@ -30,7 +31,7 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
     const secret = await secretFor(databaseUrl, settings);
 
     const [plane, pages] = await Promise.all([
-      openControlPlane({ databaseUrl, secret, publicUrl, adminKey: settings.adminKey, packageRoot, localUrl, log }),
+      openControlPlane({ databaseUrl, secret, publicUrl, adminKey, singleSignOn, packageRoot, dataFolder, localUrl, log }),
       openConsole({ mode, packageRoot, publicUrl, secret, http }),
     ]);
     http.serve((request, response) => {
