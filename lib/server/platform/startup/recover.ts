@@ -13,7 +13,15 @@ export async function recover(settings: Settings, packageRoot: string, email: st
     const publicUrl = settings.publicUrl ?? `http://localhost:${settings.port}`;
     const secret = await secretFor(database.url, settings);
     const log = createLogger(settings.log);
-    const configuration = { ...settings, databaseUrl: database.url, secret, publicUrl, localUrl: publicUrl, packageRoot, log };
+    const configuration = {
+      ...settings,
+      databaseUrl: database.url,
+      secret,
+      publicUrl,
+      localUrl: publicUrl,
+      packageRoot,
+      log,
+    };
     const platform = await openPlatform(configuration, new AbortController().signal);
     const link = await openServices(platform)
       .then((services) => issueRecoveryLink(services, email, asAdmin))

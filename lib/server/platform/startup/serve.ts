@@ -31,7 +31,17 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
     const secret = await secretFor(databaseUrl, settings);
 
     const [plane, pages] = await Promise.all([
-      openControlPlane({ databaseUrl, secret, publicUrl, adminKey, singleSignOn, packageRoot, dataFolder, localUrl, log }),
+      openControlPlane({
+        databaseUrl,
+        secret,
+        publicUrl,
+        adminKey,
+        singleSignOn,
+        packageRoot,
+        dataFolder,
+        localUrl,
+        log,
+      }),
       openConsole({ mode, packageRoot, publicUrl, secret, http }),
     ]);
     http.serve((request, response) => {
