@@ -25,9 +25,24 @@ export interface Controls {
 export function strictestRestriction(controls: Controls, caller: Caller): Restriction | undefined {
   let strictest: Restriction | undefined;
   for (const restriction of controls.restrictions) {
-    if (restriction.level <= (strictest?.level ?? 0)) continue;
-    const fields = Object.keys(restriction.scope) as (keyof Caller)[];
-    if (fields.every((field) => restriction.scope[field] === caller[field])) strictest = restriction;
+    if (restriction.level > (strictest?.level ?? 0) && covers(restriction.scope, caller)) strictest = restriction;
   }
   return strictest;
+}
+
+export function covers(scope: Partial<Caller>, caller: Partial<Caller>): boolean {
+  return (Object.keys(scope) as (keyof Caller)[]).every((field) => scope[field] === caller[field]);
+}
+
+export const LEVEL_EFFECTS: Record<BreakerLevel, string> = {
+  0: "no restriction",
+  1: "one call at a time",
+  2: "sensitive tools disabled",
+  3: "all tools disabled",
+};
+
+/** Such as "support, user kim". */
+export function describeScope({ agent, user, tenant, runtime, request_id }: Partial<Caller>): string {
+  const narrower = Object.entries({ user, tenant, runtime, task: request_id }).filter(([, value]) => value);
+  return [...(agent ? [agent] : []), ...narrower.map((part) => part.join(" "))].join(", ") || "every agent";
 }

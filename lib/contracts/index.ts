@@ -4,6 +4,7 @@ import { agentsEndpoints } from "./agents";
 import { approvalsEndpoints } from "./approvals";
 import { auditEndpoints } from "./audit";
 import { decisionsEndpoints } from "./decisions";
+import { monitoringEndpoints } from "./monitoring";
 import { overviewEndpoints } from "./overview";
 import { runtimesEndpoints } from "./runtimes";
 import { systemEndpoints } from "./system";
@@ -17,6 +18,7 @@ export const endpoints = {
   ...decisionsEndpoints,
   ...approvalsEndpoints,
   ...auditEndpoints,
+  ...monitoringEndpoints,
   ...overviewEndpoints,
 };
 

@@ -7,6 +7,7 @@ import { agents } from "./agents";
 import { approvals } from "./approvals";
 import { audit } from "./audit";
 import { decisions } from "./decisions";
+import { monitoring } from "./monitoring";
 import { overview } from "./overview";
 import { startBackground } from "./platform/background";
 import { createApp, isApiPath } from "./platform/http/app";
@@ -14,7 +15,7 @@ import { system } from "./platform/http/system-feature";
 import { runtimes } from "./runtimes";
 import { type Configuration, openPlatform, openServices, type Services } from "./services";
 
-export const features = [system, access, agents, runtimes, decisions, approvals, audit, overview];
+export const features = [system, access, agents, runtimes, decisions, approvals, audit, monitoring, overview];
 
 export interface ControlPlane {
   services: Services;

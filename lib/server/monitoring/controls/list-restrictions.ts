@@ -1,0 +1,43 @@
+import type { BreakerLevel, Caller } from "@/lib/contracts/controls";
+import type { RestrictionSummary } from "@/lib/contracts/monitoring";
+import type { Handler } from "@/lib/server/platform/http/route";
+import { wholeList } from "@/lib/server/platform/page";
+import { listRuntimes } from "@/lib/server/runtimes/presence";
+
+/** A runtime that has been silent for longer is taken to be gone. By default its bundle has run out by then. */
+const EXPECTED_FOR_MS = 3_600_000;
+
+export const listRestrictions: Handler<"GET /api/v1/controls"> = async (services) => {
+  const rows = await services.db.restriction.findMany({
+    where: { level: { gt: 0 } },
+    orderBy: [{ level: "desc" }, { changedAt: "desc" }],
+  });
+  const runtimes = rows.length > 0 ? (await listRuntimes(services, {})).items : [];
+  const running = runtimes.filter(({ status }) => status !== "signed_off");
+
+  return wholeList(
+    rows.map((row): RestrictionSummary => {
+      const scope = row.scope as Partial<Caller>;
+      const concerned = running.filter(
+        ({ id, environment, agents, last_seen_at }) =>
+          (row.environment ?? environment) === environment &&
+          (scope.runtime ?? id) === id &&
+          (!scope.agent || agents.includes(scope.agent)) &&
+          Date.parse(last_seen_at) > row.changedAt.getTime() - EXPECTED_FOR_MS,
+      );
+      const behind = concerned.filter(({ controls_current }) => !controls_current);
+      return {
+        id: row.id,
+        environment: row.environment,
+        scope,
+        level: row.level as BreakerLevel,
+        reason: row.reason,
+        actor: row.actor,
+        alert_id: row.alertId,
+        changed_at: row.changedAt.toISOString(),
+        applied: concerned.length - behind.length,
+        not_applied: behind.map(({ id, name, last_seen_at }) => ({ id, name, last_seen_at })),
+      };
+    }),
+  );
+};
