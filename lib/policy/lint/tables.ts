@@ -49,7 +49,7 @@ const INTERPRETER =
   /^(?:(?:python|pypy|ruby|perl|php|lua)[\d.]*|node|nodejs|deno|bun|tsx|ts-node|rscript|osascript|pwsh|powershell|cmd|fish|csh|tcsh|npx|bunx|uvx|pipx|uv|npm|pnpm|yarn|docker)$/;
 const RUNS_THE_REST = /^(?:-[cemp]|--eval|-command|\/c|eval|exec|dlx|x|-y|--yes)$/i;
 
-function runsAnything(text: string): boolean {
+export function runsAnything(text: string): boolean {
   const { variables, words, isOpen } = parseCommandPattern(text);
   const [program, ...rest] = words;
   if (program === undefined) return variables.length === 0;
