@@ -1,8 +1,7 @@
-import { sameValue } from "@/lib/policy/editing/rewrite";
 import type { Inquiry } from "@/lib/policy/inquiry";
 import { own } from "@/lib/policy/json";
 import type { Condition, Conditions } from "@/lib/policy/schema/conditions";
-import { compileCondition, describeCondition } from "@/lib/policy/tools/conditions";
+import { Check, describeCondition, needsOf } from "@/lib/policy/tools/conditions";
 
 // Each answer here is yes only when that is certain.
 
@@ -38,10 +37,10 @@ function choicesOf({ equals, one_of }: Condition) {
 
 /** The choices that pass those operators that need nothing but the value. */
 function passing(choices: readonly unknown[], { glob, host, equals_context, ...operators }: Condition): unknown[] {
-  const { holds } = compileCondition("", operators, "low", "");
+  const check = new Check(0, "", operators, "low", "");
   return choices.filter((choice) => {
     try {
-      return holds(choice, undefined as unknown as Inquiry);
+      return check.holds(choice, undefined as unknown as Inquiry);
     } catch {
       return false;
     }
@@ -75,7 +74,7 @@ function conditionImplies(first: Condition, second: Condition): boolean {
 /** A list of other types would refuse other values. */
 function barsAll(longer: Condition["none_of"], shorter: NonNullable<Condition["none_of"]>): boolean {
   if (!longer || !shorter.every((value) => longer.includes(value))) return false;
-  return sameValue(needsOf({ none_of: longer }), needsOf({ none_of: shorter }));
+  return needsOf({ none_of: longer }, "low") === needsOf({ none_of: shorter }, "low");
 }
 
 function conditionExcludes(first: Condition, second: Condition): boolean {
@@ -90,9 +89,4 @@ function conditionExcludes(first: Condition, second: Condition): boolean {
       ({ max = Infinity, below = Infinity }) => min > max || min >= below || above >= Math.min(max, below),
     ),
   );
-}
-
-/** Conditions on one argument with the same needs fail to evaluate on the same values. */
-export function needsOf(condition: Condition): string {
-  return compileCondition("", condition, "low", "").needs;
 }

@@ -1,13 +1,13 @@
-import { isStricter } from "@/lib/policy/decision";
+import { isStricter, type Tier } from "@/lib/policy/decision";
 import { sameValue } from "@/lib/policy/editing/rewrite";
 import { VERDICT_WORDS } from "@/lib/policy/inquiry";
 import { isObject, own } from "@/lib/policy/json";
 import type { DocumentPath } from "@/lib/policy/rule-path";
 import type { Condition, Conditions } from "@/lib/policy/schema/conditions";
 import type { RuleDocument, ToolDocument } from "@/lib/policy/schema/tools";
-import { describeCondition } from "@/lib/policy/tools/conditions";
+import { describeCondition, needsOf } from "@/lib/policy/tools/conditions";
 import { type Changes, directionOf, keysOf } from "./change";
-import { describeConditions, excludes, implies, needsOf } from "./condition-logic";
+import { describeConditions, excludes, implies } from "./condition-logic";
 import { WAS } from "./tables";
 
 export interface PlacedRule extends RuleDocument {
@@ -117,10 +117,9 @@ export function sameReach(inner: PlacedRule, outer: PlacedRule): boolean {
 
 /** A condition that can't be evaluated denies the call, so taking one away can let an ill-typed call through. */
 function checksOf(tool: ToolDocument, rules: PlacedRule[]) {
-  const keyOf = (argument: string, condition: Condition, tier: string) =>
-    `${argument} ${needsOf(condition)} ${condition.glob ? tier : ""}`;
+  const keyOf = (argument: string, condition: Condition, tier: Tier) => `${argument} ${needsOf(condition, tier)}`;
   const remaining = new Set(
-    [...rules, { tier: "low", when: tool.require ?? {} }].flatMap(({ tier, when }) =>
+    [...rules, { tier: "low" as const, when: tool.require ?? {} }].flatMap(({ tier, when }) =>
       Object.entries(when).map(([argument, condition]) => keyOf(argument, condition, tier)),
     ),
   );

@@ -1,7 +1,7 @@
 import type { DocumentPath } from "@/lib/policy/rule-path";
 
 export interface LintFinding {
-  readonly code: "never-matches" | "grants-past" | "whole-interpreter" | "sensitive-at-low" | "unused" | "disagrees";
+  readonly code: "never-matches" | "grants-past" | "whole-interpreter" | "sensitive-at-low" | "disagrees";
   /** Neither blocks publishing. */
   readonly severity: "warning" | "info";
   readonly message: string;

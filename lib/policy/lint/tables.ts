@@ -1,5 +1,5 @@
 import { parseCommandPattern, programName } from "@/lib/policy/commands/pattern";
-import { SHELLS } from "@/lib/policy/commands/programs";
+import { SHELLS } from "@/lib/policy/commands/wrappers";
 import { isStricter } from "@/lib/policy/decision";
 import { PATTERN_TABLES, patternLogic } from "@/lib/policy/diff/pattern-logic";
 import { patternsOf } from "@/lib/policy/diff/tables";

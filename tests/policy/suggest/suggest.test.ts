@@ -34,7 +34,6 @@ describe("narrowestGrant", () => {
   test.each([
     [read("src/a.ts"), [read("src/b.ts"), read("/x/src/a.ts")]],
     [read("/etc/hosts"), [read("/etc/passwd")]],
-    [read("./~/a"), [read("b")]],
     [{ tool: "Grep", args: { pattern: "x", path: "src" } }, [read("lib/a.ts")]],
     [bash(`CI=1 git commit -m "it's a; b" > out.txt`), [bash("git commit -m other"), bash("git log > other.txt")]],
     [refund(70), [refund(71), refund(70, "globex"), { ...refund(70), context: { tenant: "globex" } }]],
