@@ -4,7 +4,7 @@ import { formatProblem, type Policy, type PolicyProblem, readPolicy } from "@/li
 
 export type PolicyFile = { path: string } & (
   | { ok: true; source: string; policy: Policy }
-  | { ok: false; problems: PolicyProblem[] }
+  | { ok: false; source?: string; problems: PolicyProblem[] }
 );
 
 /** A file that can't be read is one more problem, so that a command can report on all its files. */
@@ -20,8 +20,7 @@ export async function readPolicyFile(path: string): Promise<PolicyFile> {
         : { message: `The file can't be read: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}.` };
     return { path, ok: false, problems: [{ ...cause, path: [] }] };
   }
-  const result = readPolicy(source);
-  return result.ok ? { path, source, ...result } : { path, ...result };
+  return { path, source, ...readPolicy(source) };
 }
 
 /** One a line on standard error, as `FILE:LINE:COLUMN: message remedy`. */
