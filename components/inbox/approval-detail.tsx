@@ -1,61 +1,112 @@
 import { ChevronLeft } from "lucide-react";
-import { Button } from "@/components/ui/button";
-import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { Field } from "@/components/ui/field";
-import { Textarea } from "@/components/ui/input";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
+import { formatDateTime } from "@/components/ui/format";
+import { KeyValue, KeyValueList } from "@/components/ui/key-value";
 import { QueryState } from "@/components/ui/query-state";
-import { TierBadge } from "@/components/ui/tier-badge";
-import { toast } from "@/components/ui/toast";
-import { ValueView } from "@/components/ui/value-view";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { LongText } from "@/components/ui/value-view";
 import { VisibleText } from "@/components/ui/visible-text";
-import { useAnswer, useApproval } from "./queries";
+import type { Approval } from "@/lib/contracts/approvals";
+import { AnswerBar } from "./answer-bar";
+import { ArgumentsView } from "./arguments-view";
+import { Background } from "./background";
+import { useApproval, useBackground } from "./queries";
+import { RequestBadges, Requester, Sentence } from "./request-heading";
+import { Section } from "./section";
 import { linkTo } from "./selection";
-import { useKeptText } from "./use-kept-text";
+import { outcomeOf } from "./wording";
 
-export function ApprovalDetail({ id }: { id: string }) {
-  const answer = useAnswer(id);
-  const [justification, setJustification] = useKeptText(id);
-  const send = (decision: "approve" | "reject") =>
-    answer.mutate(
-      { decision, justification },
-      { onSuccess: () => toast.success(decision === "approve" ? "Approved" : "Rejected") },
-    );
+export function ApprovalDetail({ id, onAnswered }: { id: string; onAnswered: () => void }) {
+  const background = useBackground(id);
+  const query = useApproval(id);
   return (
-    <QueryState query={useApproval(id)}>
-      {(approval) => (
-        <section aria-label="Request" className="flex flex-col gap-4 p-4 md:p-7">
-          <a {...linkTo()} className="touch-target inline-flex items-center self-start text-muted md:hidden">
-            <ChevronLeft className="size-4" />
-            Back to the inbox
-          </a>
-          <TierBadge tier={approval.tier} className="self-start" />
-          <h2 className="wrap-anywhere font-semibold text-lg">
-            {approval.agent} wants to use {approval.tool}
-          </h2>
-          <ValueView value={approval.args} />
-          <VisibleText text={approval.reason} className="text-muted" />
-          <ErrorCallout error={answer.error} />
-          {approval.status === "pending" ? (
-            <>
-              {approval.tier === "high" && (
-                <Field label="Justification">
-                  <Textarea value={justification} onChange={(event) => setJustification(event.target.value)} />
-                </Field>
-              )}
-              <div className="flex gap-2 *:flex-1">
-                <Button size="lg" disabled={answer.isPending} onClick={() => send("reject")}>
-                  Reject
-                </Button>
-                <Button size="lg" variant="primary" pending={answer.isPending} onClick={() => send("approve")}>
-                  Approve
-                </Button>
+    <section aria-label="Request" className="flex flex-1 flex-col">
+      <h1 className="sr-only md:hidden">Request</h1>
+      <a {...linkTo()} className="flex h-11 items-center self-start pr-4 pl-3 text-muted md:hidden">
+        <ChevronLeft className="size-4" />
+        Back to the inbox
+      </a>
+      <QueryState query={query}>
+        {(approval) => (
+          <>
+            <div className="mx-auto flex w-full max-w-3xl flex-1 flex-col gap-4 px-4 pb-5 md:px-8 md:pt-8">
+              <div className="flex flex-col gap-2">
+                <RequestBadges approval={approval} />
+                <h2 className="text-lg leading-snug md:text-xl">
+                  <Sentence approval={approval} />
+                </h2>
+                <Requester approval={approval} />
               </div>
-            </>
-          ) : (
-            <Callout>This request is {approval.status}.</Callout>
-          )}
-        </section>
-      )}
-    </QueryState>
+              {approval.status !== "pending" && <Outcome approval={approval} />}
+              <ArgumentsView approval={approval} currentText={background.data?.current_text} />
+              {approval.answers.length > 0 && <Answers approval={approval} />}
+              <WhyAsked approval={approval} />
+              <Background approval={approval} query={background} />
+            </div>
+            <AnswerBar approval={approval} onAnswered={onAnswered} />
+          </>
+        )}
+      </QueryState>
+    </section>
+  );
+}
+
+function Outcome({ approval }: { approval: Approval }) {
+  const { decided_by, decided_at, closed_because, status, retry_allowed } = approval;
+  const [label, tone] = outcomeOf(approval);
+  const isRejected = status === "rejected";
+  const sentences = [
+    decided_at && `${decided_by} ${isRejected ? "rejected" : "approved"} it on ${formatDateTime(decided_at)}.`,
+    isRejected &&
+      (retry_allowed
+        ? "The agent may ask again with other arguments."
+        : "The tool is denied for the rest of the task."),
+    status === "approved" && "It runs when the agent comes back for it.",
+    closed_because,
+  ];
+  return (
+    <Callout role="status" tone={tone} title={label}>
+      <VisibleText text={sentences.filter(Boolean).join(" ")} />
+    </Callout>
+  );
+}
+
+function Answers({ approval }: { approval: Approval }) {
+  return (
+    <Section title="Answers">
+      {approval.answers.map(({ by, at, decision, edited, signature, superseded, justification }) => (
+        <div key={`${by} ${at}`}>
+          <p className="wrap-anywhere flex flex-wrap items-center gap-x-2">
+            {by} {decision === "reject" ? "rejected" : edited ? "edited and approved" : "approved"}
+            <RelativeTime time={at} className="text-muted text-xs" />
+            {signature && <Badge>Signed with a passkey</Badge>}
+            {superseded && <Badge>No longer counts</Badge>}
+          </p>
+          {justification && <LongText text={justification} className="text-muted" />}
+        </div>
+      ))}
+    </Section>
+  );
+}
+
+function WhyAsked({ approval }: { approval: Approval }) {
+  const { reason, rule, version, groups, tenant_groups, escalated_to, context } = approval;
+  const approvers = [groups, tenant_groups].map((names) => names.join(" or ")).filter(Boolean);
+  const { user, tenant, ...others } = context;
+  return (
+    <Section title="Why you are asked">
+      <LongText text={reason} />
+      <KeyValueList className="text-xs">
+        <KeyValue label="Rule">{rule && <VisibleText text={`${rule}, in version ${version}`} />}</KeyValue>
+        <KeyValue label="Approvers">{approvers.join(", who are also in ")}</KeyValue>
+        <KeyValue label="Escalated to">{escalated_to.join(", ")}</KeyValue>
+        {Object.entries(others).map(([name, value]) => (
+          <KeyValue key={name} label={<VisibleText text={name} />}>
+            <LongText text={typeof value === "string" ? value : JSON.stringify(value)} />
+          </KeyValue>
+        ))}
+      </KeyValueList>
+    </Section>
   );
 }

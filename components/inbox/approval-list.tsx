@@ -1,66 +1,90 @@
-import { CheckCheck } from "lucide-react";
-import { Button, buttonStyles } from "@/components/ui/button";
-import { ErrorCallout } from "@/components/ui/callout";
-import { Card } from "@/components/ui/card";
+import { CheckCheck, History, Layers } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryState } from "@/components/ui/query-state";
 import { TierBadge } from "@/components/ui/tier-badge";
-import { toast } from "@/components/ui/toast";
-import { ValueView } from "@/components/ui/value-view";
-import type { Approval } from "@/lib/contracts/approvals";
-import { useAnswer, useApprovals } from "./queries";
-import { linkTo } from "./selection";
-import { useSettled } from "./use-settled";
+import { VisibleText } from "@/components/ui/visible-text";
+import { type Group, groupFloods } from "./grouping";
+import { useApprovals } from "./queries";
+import { RequestCard } from "./request-card";
 
-export function ApprovalList({ status }: { status: "pending" | "closed" }) {
-  const query = useApprovals(status);
+const BulkDialog = lazy(() => import("./bulk-dialog"));
+
+export function WaitingList() {
+  const query = useApprovals("pending");
+  // Held here as it was when opened, so that what arrives later can't slip into the answer.
+  const [together, setTogether] = useState<Group>();
+  const empty = (
+    <EmptyState icon={CheckCheck} title="Nothing is waiting">
+      Medium and high-risk calls appear here as agents make them.
+    </EmptyState>
+  );
   return (
-    <QueryState query={query} empty={<EmptyState icon={CheckCheck} title="Nothing is waiting" />}>
-      {(items) => (
-        <>
-          {items.map((approval, index) => (
-            <Item key={approval.id} approval={approval} index={index} />
-          ))}
-          <LoadMore query={query} />
-        </>
-      )}
-    </QueryState>
+    <>
+      <QueryState query={query} empty={empty}>
+        {(items) =>
+          groupFloods(items).map((group, index) =>
+            group.length === 1 ? (
+              <RequestCard key={group[0].id} approval={group[0]} place={String(index)} />
+            ) : (
+              <Flood
+                key={`${group[0].environment} ${group[0].agent} ${group[0].tool} ${group[0].tier}`}
+                group={group}
+                place={index}
+                onAnswerAll={() => setTogether(group)}
+              />
+            ),
+          )
+        }
+      </QueryState>
+      <LoadMore query={query} />
+      <Suspense>{together && <BulkDialog group={together} onClose={() => setTogether(undefined)} />}</Suspense>
+    </>
   );
 }
 
-function Item({ approval, index }: { approval: Approval; index: number }) {
-  const answer = useAnswer(approval.id);
-  const isSettled = useSettled(String(index));
-  const sentence = `${approval.agent} wants to use ${approval.tool}`;
+function Flood({ group, place, onAnswerAll }: { group: Group; place: number; onAnswerAll: () => void }) {
+  const [isOpen, setOpen] = useState(false);
+  const [{ agent, tool, tier, environment }] = group;
   return (
-    <article aria-label={sentence}>
-      <Card className="flex flex-col gap-2.5 p-3.5">
-        <TierBadge tier={approval.tier} className="self-start" />
-        <h2 className="wrap-anywhere font-semibold">{sentence}</h2>
-        <ValueView value={approval.args} />
-        <ErrorCallout error={answer.error} />
-        <div className="flex gap-2 *:flex-1">
-          <a {...linkTo(approval.id)} className={buttonStyles()}>
-            Review
-          </a>
-          {approval.status === "pending" && approval.tier === "medium" && (
-            <Button
-              variant="primary"
-              disabled={!isSettled}
-              pending={answer.isPending}
-              onClick={() =>
-                answer.mutateAsync({ decision: "approve" }).then(
-                  () => toast.success("Approved"),
-                  () => {},
-                )
-              }
-            >
-              Approve
-            </Button>
-          )}
-        </div>
-      </Card>
-    </article>
+    <section
+      aria-label={`${group.length} requests from ${agent} for ${tool}`}
+      className="flex flex-col gap-2 rounded-lg border bg-subtle p-3.5"
+    >
+      <div className="flex items-center gap-1.5">
+        <TierBadge tier={tier} />
+        {environment !== "production" && <Badge>{environment}</Badge>}
+        <Layers className="ml-auto size-4 text-muted" />
+      </div>
+      <h2 className="max-md:text-base">
+        <VisibleText text={agent} className="font-semibold" /> wants to use{" "}
+        <VisibleText text={tool} className="font-semibold" /> {group.length} times
+      </h2>
+      <div className="mt-1 grid grid-cols-2 gap-2">
+        <Button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {isOpen ? "Hide them" : "Show each"}
+        </Button>
+        <Button onClick={onAnswerAll}>{tier === "high" ? "Reject together" : "Answer together"}</Button>
+      </div>
+      {isOpen &&
+        group.map((approval, index) => (
+          <RequestCard key={approval.id} approval={approval} place={`${place} ${index}`} />
+        ))}
+    </section>
+  );
+}
+
+export function AnsweredList() {
+  const query = useApprovals("closed");
+  return (
+    <>
+      <QueryState query={query} empty={<EmptyState icon={History} title="Nothing has been answered yet" />}>
+        {(items) => items.map((approval) => <RequestCard key={approval.id} approval={approval} place="" />)}
+      </QueryState>
+      <LoadMore query={query} />
+    </>
   );
 }

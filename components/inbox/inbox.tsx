@@ -1,15 +1,21 @@
 "use client";
 
-import { MousePointerClick } from "lucide-react";
+import { Gauge, MousePointerClick } from "lucide-react";
+import { useEffect } from "react";
+import { ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Kbd } from "@/components/ui/kbd";
 import { PageHeader } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { ApprovalDetail } from "./approval-detail";
-import { ApprovalList } from "./approval-list";
+import { AnsweredList, WaitingList } from "./approval-list";
+import { groupFloods } from "./grouping";
 import { LowRiskList } from "./low-risk-list";
-import { useSelectedId } from "./selection";
+import { useApprovals } from "./queries";
+import { select, useSelectedId } from "./selection";
+import { useKeys } from "./use-keys";
 
 const VIEWS = [
   { value: "waiting", label: "Waiting" },
@@ -21,23 +27,51 @@ const VIEWS = [
 export function Inbox() {
   const id = useSelectedId();
   const [{ view }, set] = useUrlState({ view: "waiting" });
+  const { data = [] } = useApprovals(view === "answered" ? "closed" : "pending");
+  const listed = view === "answered" ? data : groupFloods(data).flat();
+  const position = listed.findIndex((approval) => approval.id === id);
+
+  const move = (to: number) => listed[to] && select(listed[to].id, { replace: id !== undefined });
+  useKeys({ j: () => move(position + 1), k: () => move(position - 1) });
+  useEffect(() => {
+    if (id) window.scrollTo(0, 0);
+  }, [id]);
+
+  function openNext() {
+    const others = [...listed.slice(position + 1), ...listed.slice(0, Math.max(position, 0))];
+    select(others.find((other) => other.id !== id && other.status === "pending" && !other.cannot_approve)?.id, {
+      replace: true,
+    });
+  }
+
   return (
     <div className="flex flex-1 md:h-dvh md:flex-none">
       <div
         className={cn(
-          "flex min-w-0 flex-1 flex-col gap-3 p-4 md:w-2/5 md:max-w-md md:flex-none md:overflow-y-auto md:border-r",
+          "flex min-w-0 flex-1 flex-col gap-3 p-4 md:w-2/5 md:max-w-md md:flex-none md:overflow-y-auto md:border-r md:pt-7",
           id && "max-md:hidden",
         )}
       >
-        <PageHeader title="Inbox" />
+        <div className="flex items-center justify-between">
+          <PageHeader title="Inbox" />
+          <ButtonLink href="/inbox/fatigue" prefetch={false} variant="ghost" size="sm">
+            <Gauge />
+            Fatigue
+          </ButtonLink>
+        </div>
         <Segmented label="Show" value={view} onChange={(view) => set({ view })} options={VIEWS} />
-        {view === "low" ? <LowRiskList /> : <ApprovalList status={view === "answered" ? "closed" : "pending"} />}
+        {view === "low" ? <LowRiskList /> : view === "answered" ? <AnsweredList /> : <WaitingList />}
       </div>
-      <div className={cn("flex min-w-0 flex-1 flex-col bg-surface md:overflow-y-auto", !id && "max-md:hidden")}>
+      <div
+        key={id}
+        className={cn("relative flex min-w-0 flex-1 flex-col bg-surface md:overflow-y-auto", !id && "max-md:hidden")}
+      >
         {id ? (
-          <ApprovalDetail key={id} id={id} />
+          <ApprovalDetail id={id} onAnswered={openNext} />
         ) : (
-          <EmptyState icon={MousePointerClick} title="Choose a request" className="my-auto" />
+          <EmptyState icon={MousePointerClick} title="Choose a request" className="my-auto">
+            <Kbd>J</Kbd> and <Kbd>K</Kbd> move, <Kbd>A</Kbd> approves, <Kbd>E</Kbd> edits and <Kbd>R</Kbd> rejects.
+          </EmptyState>
         )}
       </div>
     </div>

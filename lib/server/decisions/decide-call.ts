@@ -1,38 +1,73 @@
 import type { DecideAnswer, DecideRequest } from "@/lib/contracts/decisions";
 import { requireAgent } from "@/lib/server/access/admit";
+import { noteWaiting } from "@/lib/server/approvals/agent-presence";
+import { SUBJECT_PREFIX, storable } from "@/lib/server/approvals/approval-record";
 import { askOrRedeem } from "@/lib/server/approvals/ask-or-redeem";
+import { wasEverAsked } from "@/lib/server/approvals/asked-tools";
+import type { NewEvent } from "@/lib/server/audit/audit-log";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import { longPoll } from "@/lib/server/platform/long-poll";
 import type { Services } from "@/lib/server/services";
 import { judgeCall } from "./judge-call";
 
-export async function decideCall(
+export type Decide = (request: DecideRequest, awaited?: string) => Promise<DecideAnswer>;
+
+/** Whatever `work` decides is committed to the log before its result is given, plain decisions in one commit. */
+export async function deciding<Result>(
   services: Services,
   environment: string,
-  request: DecideRequest,
-): Promise<DecideAnswer> {
-  const judged = await judgeCall(services, environment, request);
-  if (judged.decision.outcome === "approval") return askOrRedeem(services, judged);
-  await services.audit.append([judged.event]);
-  return judged.decision;
+  work: (decide: Decide) => Promise<Result>,
+): Promise<Result> {
+  const unlogged: NewEvent[] = [];
+  const result = await work(async (request, awaited) => {
+    const judged = await judgeCall(services, environment, request);
+    const tool = { environment, agent: request.agent, tool: storable(request.tool) };
+    if (judged.decision.outcome === "approval" || awaited || (await wasEverAsked(services, tool))) {
+      // What came before in a batch must stand before it in the log.
+      if (unlogged.length > 0 && judged.decision.outcome === "approval")
+        await services.audit.append(unlogged.splice(0));
+      const answer = await askOrRedeem(services, judged, awaited);
+      if (answer) return answer;
+    }
+    unlogged.push(judged.event);
+    return judged.decision;
+  });
+  if (unlogged.length > 0) await services.audit.append(unlogged);
+  return result;
 }
 
 export const decideAndWait: Handler<"POST /api/v1/decide"> = async (services, { key, body, http }) => {
   requireAgent(key, body.agent);
-  if (!body.wait) return decideCall(services, key.environment, body);
+  const ask = (awaited?: string) => deciding(services, key.environment, (decide) => decide(body, awaited));
+  const { wait } = body;
+  let answer = await ask();
+  if (!wait || answer.outcome !== "approval" || !answer.approval_id) return answer;
 
-  let waitingFor: string | undefined;
-  return longPoll(services.bus, {
+  const signal = requestSignal(services, http);
+  await noteWaiting(services, answer.approval_id, wait);
+  await longPoll(services.bus, {
     topics: ["approvals", "agents", "controls", "access"],
-    concerns: (subject) => waitingFor === undefined || subject === waitingFor,
-    seconds: body.wait,
-    signal: requestSignal(services, http),
+    concerns: (subject) => !/^(approval|asked) /.test(subject) || subject === SUBJECT_PREFIX + answer.approval_id,
+    seconds: wait,
+    signal,
     async read() {
+      // An approval must not be spent on a caller who is gone.
+      if (signal.aborted) return;
       await services.authenticate(http.env.incoming);
-      const answer = await decideCall(services, key.environment, body);
-      waitingFor = answer.approval_id;
-      return answer;
+      answer = await ask(answer.approval_id);
     },
-    isFinal: (answer) => answer.outcome !== "approval",
+    isFinal: () => answer.outcome !== "approval",
+  });
+  if (signal.aborted && !services.draining.aborted && answer.approval_id)
+    await noteWaiting(services, answer.approval_id, 0);
+  return answer;
+};
+
+export const decideBatch: Handler<"POST /api/v1/decide/batch"> = (services, { key, body }) => {
+  for (const { agent } of body.calls) requireAgent(key, agent);
+  return deciding(services, key.environment, async (decide) => {
+    const items: DecideAnswer[] = [];
+    for (const call of body.calls) items.push(await decide(call));
+    return { items };
   });
 };

@@ -1,0 +1,72 @@
+import { type AccessAnswer, accessRequest } from "@/lib/contracts/authzen";
+import { decideRequest } from "@/lib/contracts/decisions";
+import { PROBLEM_STATUS } from "@/lib/contracts/problem";
+import { argumentsDigest } from "@/lib/ledger/digest";
+import { requireAgent } from "@/lib/server/access/admit";
+import type { RuntimePrincipal } from "@/lib/server/access/principal";
+import { Problem, validated } from "@/lib/server/platform/http/problem";
+import type { Handler, HttpContext } from "@/lib/server/platform/http/route";
+import type { Services } from "@/lib/server/services";
+import { type Decide, deciding } from "./decide-call";
+
+async function evaluate(
+  services: Services,
+  key: RuntimePrincipal,
+  decide: Decide,
+  input: unknown,
+): Promise<AccessAnswer> {
+  const { subject, action, resource, context: given = {} } = validated(accessRequest, input, "evaluation");
+  requireAgent(key, subject.id);
+  const { request_id, attempt_id, reason, ...rest } = given;
+  // The resource goes into the context, so that an approval for one can't serve for another.
+  const context = { ...rest, resource_type: resource.type, resource_id: resource.id };
+  const call = { agent: subject.id, tool: action.name, args: resource.properties ?? {}, context };
+  // With no id from the caller, the same question must still find the same approval.
+  const { digestKey } = await services.policies.in(key.environment);
+  const id = request_id ?? `authzen-${argumentsDigest(digestKey, call).slice(0, 32)}`;
+
+  const { outcome, ...answer } = await decide(
+    validated(decideRequest, { ...call, request_id: id, attempt_id, reason }, "evaluation"),
+  );
+  const approval_url = outcome === "approval" ? `${services.publicUrl}/inbox/${answer.approval_id}` : undefined;
+  return { decision: outcome === "allow", context: { outcome, ...answer, request_id: id, approval_url } };
+}
+
+function echoRequestId(http: HttpContext): void {
+  const id = http.req.header("x-request-id");
+  if (id) http.env.outgoing.setHeader("x-request-id", id);
+}
+
+export const evaluateOne: Handler<"POST /access/v1/evaluation"> = (services, { key, body, http }) => {
+  echoRequestId(http);
+  return deciding(services, key.environment, (decide) => evaluate(services, key, decide, body));
+};
+
+const STOPS_AT = { execute_all: undefined, deny_on_first_deny: false, permit_on_first_permit: true };
+
+export const evaluateMany: Handler<"POST /access/v1/evaluations"> = (services, { key, body, http }) => {
+  echoRequestId(http);
+  const { evaluations: items = [], options, ...defaults } = body;
+  return deciding(services, key.environment, async (decide) => {
+    if (items.length === 0) return evaluate(services, key, decide, defaults);
+    const evaluations: AccessAnswer[] = [];
+    for (const item of items) {
+      const answer = await evaluate(services, key, decide, { ...defaults, ...item }).catch(asRefusal);
+      evaluations.push(answer);
+      if (answer.decision === STOPS_AT[options?.evaluations_semantic ?? "execute_all"]) break;
+    }
+    return { evaluations };
+  });
+};
+
+/** In a batch, the standard has a faulty item refused by itself. */
+function asRefusal(error: unknown): AccessAnswer {
+  if (!(error instanceof Problem)) throw error;
+  return { decision: false, context: { error: { status: PROBLEM_STATUS[error.code], message: error.message } } };
+}
+
+export const describeAuthzen: Handler<"GET /.well-known/authzen-configuration"> = async ({ publicUrl }) => ({
+  policy_decision_point: publicUrl,
+  access_evaluation_endpoint: `${publicUrl}/access/v1/evaluation`,
+  access_evaluations_endpoint: `${publicUrl}/access/v1/evaluations`,
+});
