@@ -26,6 +26,7 @@ import { presentApproval } from "./present-approval";
 import { type Answerable, changedMeanwhile, propose, readAnswerable, tooLate } from "./proposal";
 import { differ, whyCannotApprove } from "./requirements";
 import { sealCall } from "./seal-call";
+import { tellRequester } from "./tell-people";
 
 type Answer = Received<"POST /api/v1/approvals/{id}/decision", "body"> & { inBulk?: true };
 
@@ -121,6 +122,7 @@ async function approve(services: Services, person: PersonPrincipal, seen: Answer
         },
       }),
     );
+    if (isApproved) await tellRequester(change, row);
     return row;
   });
   return { row, call: edit?.call ?? seen.call };
@@ -143,6 +145,7 @@ async function reject(services: Services, person: PersonPrincipal, seen: Answera
     });
     const detail = { retry_allowed: retryAllowed, in_bulk: answer.inBulk };
     change.record(approvalEvent(row, { actor: person.email, text: given.justification, detail }));
+    await tellRequester(change, row);
     if (retryAllowed) return row;
 
     const { environment, agent, requestId, tool } = row;

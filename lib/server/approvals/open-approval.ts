@@ -11,6 +11,7 @@ import { announceAsked } from "./asked-tools";
 import { callDigest } from "./call-digest";
 import { requirementsOf } from "./requirements";
 import { sealCall } from "./seal-call";
+import { tellApprovers } from "./tell-people";
 
 const DEFAULT_MAX_PENDING = 100;
 
@@ -56,5 +57,6 @@ export async function openApproval(services: Services, change: Change, judged: J
   });
   change.record(event);
   announceAsked(change, row);
+  await tellApprovers(change, row, "requested");
   return row;
 }

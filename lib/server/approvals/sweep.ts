@@ -14,6 +14,7 @@ import {
   updateApproval,
 } from "./approval-record";
 import { judgeAgain } from "./reconsider";
+import { tellApprovers, tellRequester } from "./tell-people";
 
 const MOST_A_TURN = 200;
 
@@ -25,7 +26,12 @@ export async function keepDeadlines(services: Services): Promise<void> {
     OR: [{ expiresAt: due }, { status: "pending", OR: [{ remindAt: due }, { escalateAt: due }] }],
   };
   const select = { id: true, environment: true, agent: true, requestId: true };
-  for (const seen of await services.db.approval.findMany({ where, select, take: MOST_A_TURN })) {
+  for (const seen of await services.db.approval.findMany({
+    where,
+    select,
+    orderBy: { createdAt: "asc" },
+    take: MOST_A_TURN,
+  })) {
     const live = await services.policies.in(seen.environment);
     const escalateTo = live.agents.get(seen.agent)?.policy.document.approvals?.escalate_to ?? [];
     await changeApproval(services, seen, (change, row) => meetDeadline(change, row, escalateTo));
@@ -40,14 +46,18 @@ async function meetDeadline(change: Change, row: Row, escalatedTo: string[]): Pr
       row.status === "approved"
         ? "The agent did not come back in time."
         : "The request expired before it was approved.";
-    await closeUnused(change, row, "expired", why);
+    const expired = await closeUnused(change, row, "expired", why);
+    if (row.status === "pending") await tellApprovers(change, expired, "expired");
+    await tellRequester(change, expired);
   } else if (isDue(row.escalateAt)) {
     const remindAt = isDue(row.remindAt) ? null : undefined;
     const escalated = await updateApproval(change, row, { escalateAt: null, remindAt, escalatedTo });
     change.record(approvalEvent(escalated, { status: "escalated", detail: { groups: escalatedTo } }));
+    await tellApprovers(change, escalated, "escalated");
   } else if (isDue(row.remindAt)) {
     const reminded = await updateApproval(change, row, { remindAt: null });
     change.record(approvalEvent(reminded, { status: "reminded" }));
+    await tellApprovers(change, reminded, "reminder");
   }
 }
 

@@ -46,7 +46,14 @@ export const reject = answer("reject");
 /** An approver with a personal token and no password, which takes long to hash. */
 export async function approverToken(api, email, groups = []) {
   const token = newToken("personal");
-  const key = { name: "test", tokenHash: hashToken(token), hint: "", roles: ["approver"], agents: [], expiresAt: daysFromNow(1) };
+  const key = {
+    name: "test",
+    tokenHash: hashToken(token),
+    hint: "",
+    roles: ["approver"],
+    agents: [],
+    expiresAt: daysFromNow(1),
+  };
   await api.services.db.user.create({
     data: { email, name: "Approver", roles: ["approver"], groups, tokens: { create: key } },
   });
