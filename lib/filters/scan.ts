@@ -5,6 +5,7 @@ import type { Detector } from "./detectors/detector";
 import { hiddenTextDetectors } from "./detectors/hidden-text";
 import { injectionDetectors } from "./detectors/injection";
 import { numberDetectors } from "./detectors/numbers";
+import { placedDetectors } from "./detectors/placed";
 import { tokenDetectors } from "./detectors/tokens";
 import { FOLD_TRIGGER, fold } from "./fold";
 import { remembering } from "./remembering";
@@ -24,6 +25,7 @@ export type Search = (text: string, finds: Find[]) => void;
 const DETECTORS = [
   ...tokenDetectors,
   ...assignmentDetectors,
+  ...placedDetectors,
   ...numberDetectors,
   ...addressDetectors,
   ...injectionDetectors,

@@ -16,9 +16,9 @@ test("precision and recall on the model-labelled set are those in docs/filters.m
   expect([`${judged.length} texts, ${EVALUATION_SET.none.length} harmless`, ...rows]).toMatchInlineSnapshot(`
     [
       "137 texts, 52 harmless",
-      "secret: precision 18/18, recall 18/24",
+      "secret: precision 19/20, recall 19/24",
       "private_key: precision 3/3, recall 3/4",
-      "email: precision 7/7, recall 7/8",
+      "email: precision 7/8, recall 7/8",
       "phone: precision 10/12, recall 10/12",
       "cn_id: precision 3/3, recall 3/4",
       "card: precision 6/6, recall 6/6",

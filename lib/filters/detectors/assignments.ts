@@ -11,8 +11,8 @@ import { type Detector, holdsAt, matchAt, type Range, runEnd, startsWord } from 
 const NAME_BEFORE = /(?<=([\w.-]{0,40}))/y;
 const SEPARATOR =
   /(?:\\{0,3}["'`]\]?|\*\*)?[ \t]{0,24}(?::[ \t]?(?:str|string|String)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,24}|[ \t](?:is[ \t]:?)?|>|[是为]:?[ \t]?/y;
-/** From a name to its value in a list of { name, value }, as JSON or YAML. */
-const TO_VALUE_FIELD = /\\?["']?,?\s{0,40}\\?"?value\\?"?: ?/y;
+/** From a name to its value in a list of { name, value }, as JSON, YAML or XML. */
+const TO_VALUE_FIELD = /\\?["']?,?\s{0,40}\\?"?value\\?"?[:=] ?/y;
 const QUOTE = /[bru]?(\\{0,3}["'`])/y;
 const BARE_VALUE = /[!#-&(-[\]-_a-~]{1,256}/y;
 const BARE_TAIL = /[!#-&(-[\]-_a-~]*/y;
@@ -122,16 +122,4 @@ const assignment: Detector = {
 
 const chineseAssignment: Detector = { filter: "secret", anchor: /密码|口令|[密秘]钥|令牌/g, locate: assignedValue };
 
-const PASSWORD_OPTION =
-  /(?:curl [^\n|;]{0,200}?(?<= )(?:-u ?|--user[ =])["']?[\w.@-]{1,64}:|mysql\w{0,5} [^\n|;]{0,200}?(?<= )-p["']?|sshpass -p ?["']?)([!#-&(-[\]-~]{4,256})/y;
-
-const commandOption: Detector = {
-  filter: "secret",
-  anchor: /curl |mysql|sshpass/g,
-  locate(text, { index }) {
-    const [line, value] = matchAt(PASSWORD_OPTION, text, index) ?? [];
-    if (line && value && !isPlaceholder(value)) return [index + line.length - value.length, index + line.length];
-  },
-};
-
-export const assignmentDetectors = [assignment, chineseAssignment, commandOption];
+export const assignmentDetectors = [assignment, chineseAssignment];
