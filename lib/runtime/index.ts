@@ -13,6 +13,9 @@ export {
   ToolTimeoutError,
   WithheldError,
 } from "./errors";
+export { guardAiTools } from "./frameworks/ai-sdk";
+export { langChainGuard } from "./frameworks/langchain";
+export { guardOpenAiTools } from "./frameworks/openai-agents";
 export type { Gatehouse } from "./gatehouse";
 export type * from "./pipeline/types";
 export type { Artifact, Task } from "./task";
