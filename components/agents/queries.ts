@@ -42,3 +42,33 @@ export const usePublish = () =>
     mutationFn: (body: Sent<"POST /api/v1/policies", "body">) => api("POST /api/v1/policies", { body }),
     meta: { topics: ["agents", "drafts"] },
   });
+
+export const useProposals = () =>
+  useQuery({ queryKey: ["agents", "proposals"], queryFn: () => api("GET /api/v1/proposals") });
+
+export const useProposal = (id: string) =>
+  useQuery({
+    queryKey: ["agents", "proposal", id],
+    queryFn: () => api("GET /api/v1/proposals/{id}", { params: { id } }),
+    staleTime: "static",
+  });
+
+export const usePropose = () =>
+  useMutation({
+    mutationFn: (body: Sent<"POST /api/v1/proposals", "body">) => api("POST /api/v1/proposals", { body }),
+    meta: { topics: ["agents"] },
+  });
+
+export const usePublishProposal = (id: string) =>
+  useMutation({
+    mutationFn: () => api("POST /api/v1/proposals/{id}/publish", { params: { id } }),
+    meta: { topics: ["agents", "drafts"] },
+  });
+
+export const useDropProposal = (id: string) =>
+  useMutation({ mutationFn: () => api("DELETE /api/v1/proposals/{id}", { params: { id } }), meta: { topics: ["agents"] } });
+
+/** Where an agent is live, by environment. */
+export function useDeployments(agent: string) {
+  return useAgents().data?.items.find(({ name }) => name === agent)?.live ?? [];
+}

@@ -1,6 +1,6 @@
 "use client";
 
-import type { RefObject } from "react";
+import { type RefObject, useMemo } from "react";
 import { ProblemList } from "@/components/agents/editor/problem-list";
 import { type EditorHandle, YamlEditor } from "@/components/agents/editor/yaml-editor";
 import { Badge } from "@/components/ui/badge";
@@ -9,26 +9,33 @@ import { plural } from "@/components/ui/format";
 import type { AgentDraft } from "./use-draft";
 
 export function DraftEditor({ draft, editor }: { draft: AgentDraft; editor: RefObject<EditorHandle | null> }) {
-  const { source, problems, readOnly, session } = draft;
+  const { source, problems, failures, lint, readOnly, session } = draft;
+  const errors = useMemo(() => [...problems, ...failures], [problems, failures]);
+  const goToLine = (line: number) => editor.current?.goToLine(line);
   return (
-    <Card className="flex flex-col overflow-hidden md:sticky md:top-4 md:h-[calc(100dvh-13rem)] md:min-h-96">
+    <Card className="flex flex-col overflow-hidden has-[.cm-focused]:border-accent md:sticky md:top-4 md:h-[calc(100dvh-13rem)] md:min-h-96">
       <CardHeader
         title="YAML"
-        actions={problems.length > 0 && <Badge tone="danger">{plural(problems.length, "problem")}</Badge>}
+        actions={
+          <>
+            {errors.length > 0 && <Badge tone="danger">{plural(errors.length, "problem")}</Badge>}
+            {lint.length > 0 && <Badge tone="warning">{plural(lint.length, "warning")}</Badge>}
+          </>
+        }
       />
       <YamlEditor
         ref={editor}
         label="Policy"
         value={source}
         onChange={readOnly ? undefined : session.setSource}
-        problems={problems}
-        className="min-h-0 flex-1 max-md:max-h-[60dvh]"
+        problems={errors}
+        warnings={lint}
+        className="min-h-0 md:flex-1 max-md:max-h-[60dvh]"
       />
-      <ProblemList
-        problems={problems}
-        onLine={(line) => editor.current?.goToLine(line)}
-        className="max-h-40 shrink-0 overflow-y-auto border-t px-4 py-3"
-      />
+      <div className="flex max-h-40 shrink-0 flex-col gap-2 overflow-y-auto border-t px-4 py-3 empty:hidden">
+        <ProblemList problems={errors} onLine={goToLine} />
+        <ProblemList label="Warnings" warning problems={lint} onLine={goToLine} />
+      </div>
     </Card>
   );
 }

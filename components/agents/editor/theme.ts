@@ -6,12 +6,13 @@ const color = (name: string) => `var(--color-${name})`;
 const tint = (name: string, percent: number) => `color-mix(in srgb, ${color(name)} ${percent}%, transparent)`;
 
 const frame = EditorView.theme({
-  "&": { height: "100%", maxHeight: "inherit", minHeight: "inherit", color: color("ink") },
-  "&.cm-focused": { outline: `2px solid ${color("accent")}`, outlineOffset: "-2px" },
+  "&": { height: "100%", maxHeight: "inherit", color: color("ink") },
+  "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "1.6", flex: "1" },
-  ".cm-content": { padding: "8px 0", caretColor: color("ink") },
+  ".cm-content": { padding: "8px 0", minHeight: "10rem", caretColor: color("ink") },
   ".cm-gutters": { background: "transparent", color: color("muted"), border: "none", paddingLeft: "4px" },
-  ".cm-activeLine, .cm-activeLineGutter": { background: tint("ink", 4) },
+  ".cm-activeLine": { background: "transparent" },
+  "&.cm-focused .cm-activeLine": { background: tint("accent", 8) },
   ".cm-foldPlaceholder": { background: color("hover"), color: color("muted"), border: "none" },
   ".cm-searchMatch": { background: tint("medium", 25) },
   ".cm-panels": { background: color("subtle"), color: color("ink"), borderColor: color("line") },

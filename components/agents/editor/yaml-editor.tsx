@@ -1,6 +1,6 @@
 "use client";
 
-import { autocompletion, type CompletionSource, completionKeymap } from "@codemirror/autocomplete";
+import { autocompletion, completionKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { foldGutter } from "@codemirror/language";
@@ -10,6 +10,7 @@ import { Annotation, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from "react";
 import { cn } from "@/components/ui/cn";
+import { completePolicy } from "./completion";
 import { theme } from "./theme";
 
 export interface LineNote {
@@ -29,7 +30,7 @@ type YamlEditorProps = {
   /** Without it, the text is read-only. */
   onChange?: (value: string) => void;
   problems?: readonly LineNote[];
-  complete?: CompletionSource;
+  warnings?: readonly LineNote[];
   className?: string;
   ref?: Ref<EditorHandle>;
 };
@@ -42,7 +43,7 @@ export function YamlEditor({
   value,
   onChange,
   problems = NO_PROBLEMS,
-  complete,
+  warnings = NO_PROBLEMS,
   className,
   ref,
 }: YamlEditorProps) {
@@ -65,7 +66,7 @@ export function YamlEditor({
         history(),
         yaml(),
         theme,
-        complete ? autocompletion({ override: [complete], icons: false }) : [],
+        autocompletion({ override: [completePolicy], icons: false }),
         keymap.of([...completionKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorView.lineWrapping,
         EditorState.readOnly.of(readOnly),
@@ -78,24 +79,23 @@ export function YamlEditor({
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [label, readOnly, complete]);
+  }, [label, readOnly]);
 
   useEffect(() => {
     const editor = view.current;
     if (!editor) return;
     const changes = difference(editor.state.doc.toString(), value.replace(/\r\n?/g, "\n"));
     if (changes) editor.dispatch({ changes, annotations: fromOutside.of(true) });
-    const diagnostics = problems.map((problem) => diagnosticOf(editor.state.doc, problem));
+    const diagnostics = [...problems.map((note) => diagnosticOf(editor.state.doc, note, "error")), ...warnings.map((note) => diagnosticOf(editor.state.doc, note, "warning"))];
     editor.dispatch(setDiagnostics(editor.state, diagnostics));
-  }, [value, problems]);
+  }, [value, problems, warnings]);
 
   useImperativeHandle(ref, () => ({
     goToLine(line) {
       const editor = view.current;
       if (!editor) return;
       const { from, to } = lineAt(editor.state.doc, line);
-      const effects = EditorView.scrollIntoView(from, { y: "center" });
-      editor.dispatch({ selection: { anchor: to }, effects });
+      editor.dispatch({ selection: { anchor: to }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
       editor.focus();
     },
   }));
@@ -107,10 +107,10 @@ function lineAt(text: Text, line: number) {
   return text.line(Math.min(Math.max(line, 1), text.lines));
 }
 
-function diagnosticOf(text: Text, { message, remedy, line = 1, column = 1 }: LineNote): Diagnostic {
+function diagnosticOf(text: Text, { message, remedy, line = 1, column = 1 }: LineNote, severity: Diagnostic["severity"]): Diagnostic {
   const { from, to } = lineAt(text, line);
   const start = from + column - 1;
-  return { from: start < to ? start : from, to, severity: "error", message: [message, remedy].join(" ").trim() };
+  return { from: start < to ? start : from, to, severity, message: [message, remedy].join(" ").trim() };
 }
 
 /** Only the part that differs is replaced, so the cursor and the scroll position stay. */

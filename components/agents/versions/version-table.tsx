@@ -3,7 +3,7 @@
 import { History } from "lucide-react";
 import Link from "next/link";
 import { studioPath } from "@/components/agents/paths";
-import { useAgents, useVersions } from "@/components/agents/queries";
+import { useDeployments, useVersions } from "@/components/agents/queries";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -70,8 +70,7 @@ export function VersionTable({ agent, environment }: { agent: string; environmen
 }
 
 export function LiveBadges({ agent, version }: { agent: string; version: number }) {
-  const live = useAgents().data?.items.find(({ name }) => name === agent)?.live ?? [];
-  return live
+  return useDeployments(agent)
     .filter((deployment) => deployment.version === version)
     .map(({ environment }) => (
       <Badge key={environment} tone="accent">

@@ -1,0 +1,89 @@
+"use client";
+
+import { useState } from "react";
+import { useDropProposal, useProposal, useProposals, usePublishProposal } from "@/components/agents/queries";
+import { useCan, useViewer } from "@/components/api/viewer";
+import { Button } from "@/components/ui/button";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { toast } from "@/components/ui/toast";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Proposal } from "@/lib/contracts/agents";
+import { isPublishable, ReviewBody } from "./review-body";
+import { REVIEW_SIZE } from "./review-dialog";
+import { useReview } from "./use-review";
+
+/** The proposals that wait for a second person: one agent's, or everyone's. */
+export function Proposals({ agent }: { agent?: string }) {
+  const waiting = useProposals().data?.items.filter((proposal) => agent === undefined || proposal.agent === agent);
+  const [openId, setOpenId] = useState<string>();
+  return (
+    <>
+      {waiting?.map((proposal) => (
+        <Callout
+          key={proposal.id}
+          tone="accent"
+          title={`${proposal.proposed_by} proposes a change to ${proposal.agent} in ${proposal.environment}`}
+          action={<Button onClick={() => setOpenId(proposal.id)}>Review proposal</Button>}
+        >
+          <VisibleText text={proposal.message} /> <RelativeTime time={proposal.proposed_at} className="text-muted" />
+        </Callout>
+      ))}
+      {openId && <OpenProposal id={openId} onClose={() => setOpenId(undefined)} />}
+    </>
+  );
+}
+
+function OpenProposal({ id, onClose }: { id: string; onClose: () => void }) {
+  const { data, error } = useProposal(id);
+  return data ? <ProposalDialog proposal={data} onClose={onClose} /> : <ErrorCallout error={error} />;
+}
+
+function ProposalDialog({ proposal, onClose }: { proposal: Proposal & { source: string }; onClose: () => void }) {
+  const { id, agent, environment, proposed_by, message } = proposal;
+  const state = useReview(proposal.source, environment);
+  const publish = usePublishProposal(id);
+  const drop = useDropProposal(id);
+  const isOwn = useViewer().email === proposed_by;
+  const isOvertaken = state.review !== undefined && state.review.live_version !== proposal.base_version;
+
+  function onPublished({ version }: { version: number }) {
+    toast.success(`Version ${version} is live in ${environment}`);
+    onClose();
+  }
+
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      className={REVIEW_SIZE}
+      title={`Publish ${agent} to ${environment}`}
+      description={<VisibleText text={`Proposed by ${proposed_by}${message ? `: ${message}` : "."}`} />}
+      footer={
+        useCan("agents.write") && (
+          <>
+            <ErrorCallout error={publish.error ?? drop.error} className="min-w-full" />
+            {isOwn && <p className="mr-auto self-center text-muted">Someone else must publish it.</p>}
+            <Button pending={drop.isPending} onClick={() => drop.mutate(undefined, { onSuccess: onClose })}>
+              {isOwn ? "Withdraw" : "Decline"}
+            </Button>
+            {!isOwn && (
+              <Button
+                variant="primary"
+                disabled={!isPublishable(state) || isOvertaken}
+                pending={publish.isPending}
+                onClick={() => publish.mutate(undefined, { onSuccess: onPublished })}
+              >
+                Publish
+              </Button>
+            )}
+          </>
+        )
+      }
+    >
+      {isOvertaken && <Callout tone="danger" className="mb-4" title="Another version has gone live since, so this must be proposed again." />}
+      <ReviewBody {...state} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,66 @@
+import { ProblemList } from "@/components/agents/editor/problem-list";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { formatNumber } from "@/components/ui/format";
+import { SkeletonRows } from "@/components/ui/skeleton";
+import { StatTile } from "@/components/ui/stat-tile";
+import { ApiError } from "@/lib/client";
+import type { ReviewSoFar } from "@/lib/contracts/reviews";
+import { Changes, TextChanges } from "./changes";
+import { ReplaySection } from "./replay-section";
+import { Quiet, Section } from "./section";
+
+type ReviewBodyProps = { review?: ReviewSoFar; error?: unknown };
+
+export function ReviewBody({ review, error }: ReviewBodyProps) {
+  if (!review) {
+    if (!(error instanceof ApiError && error.code === "invalid_policy" && error.errors.length > 0)) {
+      return error ? <ErrorCallout error={error} /> : <SkeletonRows />;
+    }
+    return (
+      <div className="flex flex-col gap-3">
+        <Callout tone="danger" title="This policy is not valid, so it can't be published" />
+        <ProblemList problems={error.errors} />
+      </div>
+    );
+  }
+  const { changes, tests, replay, unused = [] } = review;
+  const lint = [...review.lint, ...unused];
+  const count = (direction: string) => changes.filter((change) => change.direction === direction).length;
+  const waiting = error ? "–" : undefined;
+  return (
+    <div className="flex flex-col gap-5">
+      <div className="grid grid-cols-2 gap-2 md:grid-cols-4">
+        <StatTile label="Gets wider" value={count("wider")} hint={`${formatNumber(count("narrower"))} narrower`} />
+        <StatTile label="Tests that pass" value={`${tests.total - tests.failures.length} of ${tests.total}`} />
+        <StatTile
+          label="Decided differently"
+          value={replay ? replay.wider + replay.narrower : waiting}
+          hint={replay && `of ${formatNumber(replay.calls)} in 7 days`}
+        />
+        <StatTile
+          label="Approvals a day"
+          value={replay?.approvals_per_day.after ?? waiting}
+          hint={replay && `${formatNumber(replay.approvals_per_day.before)} now`}
+        />
+      </div>
+      {tests.failures.length > 0 && <Callout tone="danger" title="A failing test blocks publishing" />}
+      <Changes changes={changes} />
+      {error ? <ErrorCallout error={error} /> : null}
+      {(replay || !error) && <ReplaySection review={review} />}
+      <Section title="Tests" tone="danger" badge={tests.failures.length > 0 && `${tests.failures.length} failing`}>
+        {tests.failures.length === 0 && <Quiet>{tests.total > 0 ? "All pass." : "The policy has no tests."}</Quiet>}
+        <ProblemList label="Failing tests" problems={tests.failures} />
+      </Section>
+      <Section title="Lint" tone="warning" badge={lint.length}>
+        {lint.length === 0 && <Quiet>{review.unused || error ? "No findings." : "Looking for unused grants…"}</Quiet>}
+        <ProblemList label="Findings" warning problems={lint} />
+      </Section>
+      <TextChanges before={review.live_source} after={review.source} />
+    </div>
+  );
+}
+
+/** A replay that failed does not hold up a publish; one that is still running does. */
+export function isPublishable({ review, error }: ReviewBodyProps): boolean {
+  return review !== undefined && review.tests.failures.length === 0 && Boolean(review.replay ?? error);
+}
