@@ -18,6 +18,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { AgentSummary } from "@/lib/contracts/agents";
 import { NewAgentDialog } from "./new-agent-dialog";
 import { PAGE_DEFAULTS, studioPath } from "./paths";
+import { Proposals } from "./review/proposals";
 import { useAgents, useDrafts } from "./queries";
 
 type Row = Pick<AgentSummary, "name" | "live"> & Partial<AgentSummary> & { drafts: string[] };
@@ -49,6 +50,7 @@ export function AgentList() {
         description="Each has one policy: what it may do, and what needs a person."
         actions={create}
       />
+      <Proposals />
       {rows.size > 8 && (
         <SearchInput
           aria-label="Search agents"
@@ -115,6 +117,7 @@ function AgentRow({ name, description, tools, live, drafts }: Row) {
               {environment} v{version}
             </Badge>
           ))}
+          {live.some(({ observe_until }) => observe_until) && <Badge tone="warning">Only observing</Badge>}
           {drafts.map((environment) => (
             <Badge key={environment}>Draft in {environment}</Badge>
           ))}

@@ -3,14 +3,18 @@
 import { useRouter } from "next/navigation";
 import { useEnvironments } from "@/components/api/environments";
 import { fieldErrors } from "@/components/api/field-errors";
-import { starterPolicy } from "@/components/connect/starter";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
+import { writePolicy } from "@/lib/policy/editing/write";
+import { TEMPLATES } from "@/lib/policy/templates";
 import { studioPath } from "./paths";
 import { useBeginAgent } from "./queries";
+
+const BLANK = { id: "blank", title: "Blank", description: "Allows nothing until you add to it.", source: (agent: string) => writePolicy({ agent }) };
+const STARTS = [BLANK, ...TEMPLATES];
 
 export function NewAgentDialog({ onClose }: { onClose: () => void }) {
   const router = useRouter();
@@ -21,8 +25,9 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }) {
   function submit(values: FormData) {
     const agent = textOf(values, "agent").trim();
     const environment = textOf(values, "environment");
+    const start = STARTS.find(({ id }) => id === textOf(values, "start")) ?? BLANK;
     begin.mutate(
-      { agent, environment, source: starterPolicy(agent) },
+      { agent, environment, source: start.source(agent) },
       { onSuccess: () => router.push(studioPath(agent, { env: environment })) },
     );
   }
@@ -54,6 +59,19 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }) {
             ))}
           </Select>
         </Field>
+        <FieldGroup label="Start from">
+          <div className="divide-y rounded-lg border">
+            {STARTS.map(({ id, title, description }) => (
+              <label key={id} className="flex cursor-pointer gap-2.5 px-3 py-2 first:rounded-t-lg last:rounded-b-lg has-checked:bg-accent-soft">
+                <input type="radio" name="start" value={id} defaultChecked={id === BLANK.id} className="mt-0.5 size-4 shrink-0 accent-accent-solid" />
+                <span>
+                  <span className="font-medium">{title}</span>
+                  <span className="block text-muted text-xs">{description}</span>
+                </span>
+              </label>
+            ))}
+          </div>
+        </FieldGroup>
         <ErrorCallout error={rest} />
       </div>
     </Dialog>

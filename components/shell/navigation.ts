@@ -22,4 +22,6 @@ export const SETTINGS_TABS: Destination[] = [
   { href: "/settings/passkeys", label: "Passkeys", permission: "approvals.decide" },
   { href: "/settings/people", label: "People", permission: "people.manage" },
   { href: "/settings/keys", label: "Runtime keys", permission: "keys.manage" },
+  { href: "/settings/environments", label: "Environments", permission: "settings.manage" },
+  { href: "/settings/guardrails", label: "Guardrails", permission: "agents.read" },
 ];

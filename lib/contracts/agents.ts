@@ -12,7 +12,7 @@ import {
 import { draftsEndpoints, POLICY_BODY_BYTES, policySource } from "./drafts";
 import type { Endpoints } from "./endpoint";
 import { environmentsEndpoints } from "./environments";
-import { reviewsEndpoints } from "./reviews";
+import { change, reviewsEndpoints } from "./reviews";
 
 export const agentParams = z.object({ name: agentName });
 export const versionParams = agentParams.extend({
@@ -102,6 +102,15 @@ export const agentsEndpoints = {
     access: "agents.read",
     params: versionParams,
     response: versionSummary.extend({ source: policySource }),
+  },
+  "GET /api/v1/agents/{name}/versions/{version}/diff": {
+    summary: "Say in words what a version changes",
+    access: "agents.read",
+    params: versionParams,
+    query: z.object({
+      from: z.coerce.number().pipe(z.int32().nonnegative()).optional().describe("The version before it unless given; 0 for none."),
+    }),
+    response: z.object({ changes: z.array(change), from_source: policySource }),
   },
   "GET /api/v1/policy.schema.json": {
     summary: "Read the policy format's JSON Schema",

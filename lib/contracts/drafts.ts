@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { TIERS } from "@/lib/policy/decision";
 import { agentName, environmentName, listOf, timestamp } from "./common";
 import type { Endpoints } from "./endpoint";
 
@@ -35,6 +36,11 @@ export const recordedCall = z.strictObject({
   tool: z.string().min(1).max(500),
   args: z.unknown().optional(),
   context: z.record(z.string(), z.unknown()).optional(),
+});
+
+const loggedCall = recordedCall.extend({
+  masked: z.array(z.string()).optional().describe("As the event lists them."),
+  truncated: z.array(z.string()).optional().describe("As the event lists them."),
 });
 
 export const draftsEndpoints = {
@@ -87,5 +93,30 @@ export const draftsEndpoints = {
         .max(500),
     }),
     response: listOf(draftSummary),
+  },
+  "POST /api/v1/drafts/{environment}/{agent}/grants": {
+    summary: "Add to a draft the narrowest rule that allows a call",
+    description: "Refused with 422 when only loosening a deny, a requirement or a guardrail would allow it.",
+    access: "agents.write",
+    params: draftParams,
+    body: loggedCall,
+    response: z.object({ tier: z.enum(TIERS), changes: z.array(z.string()) }),
+  },
+  "POST /api/v1/drafts/{environment}/{agent}/tests": {
+    summary: "Add to a draft a test that expects what the draft now decides for a call",
+    access: "agents.write",
+    params: draftParams,
+    body: loggedCall,
+    response: z.object({ expect: z.enum(TIERS) }),
+  },
+  "POST /api/v1/drafts/{environment}/{agent}/from-traffic": {
+    summary: "Make a draft grant just what the last 14 days' calls needed",
+    access: "agents.write",
+    params: draftParams,
+    body: z.strictObject({ revision }),
+    response: z.object({
+      calls: z.int(),
+      refused: z.array(z.object({ tool: z.string(), reason: z.string(), count: z.int() })).describe("Calls that stay denied."),
+    }),
   },
 } satisfies Endpoints;

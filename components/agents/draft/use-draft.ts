@@ -17,7 +17,7 @@ import { DraftSession, type DraftState } from "./draft-session";
 export interface Reading {
   /** What the text says, valid or not. Undefined while it has a syntax error, when edits by path are impossible. */
   readonly value: JsonObject | undefined;
-  /** Defined when there are no problems. */
+  /** Defined when the text is a valid policy as it stands. */
   readonly document: PolicyDocument | undefined;
   readonly problems: readonly PolicyProblem[];
 }
@@ -27,6 +27,9 @@ export interface AgentDraft extends DraftState, Reading {
   readonly environment: string;
   readonly readOnly: boolean;
   readonly unsaved: boolean;
+  /** Failing tests and lint come from the server, and are empty until it has checked this very text. */
+  readonly failures: readonly PolicyProblem[];
+  readonly lint: readonly PolicyProblem[];
   readonly session: DraftSession;
   /** Shows at once, and is saved a moment later. */
   edit(edits: readonly PolicyEdit[]): void;
@@ -55,6 +58,9 @@ export function useDraft(initial: Draft): AgentDraft {
   useEffect(() => () => void session.sync().catch(() => {}), [session]);
   useUnsavedGuard(unsaved);
   const reading = useMemo(() => readDraftText(state.source, agent), [state.source, agent]);
+  const checked = useServerCheck(state.saved, !unsaved && reading.value !== undefined);
+  // The server knows more: it compiles the JSON Schemas, and pins those that the catalogue holds.
+  const problems = checked && reading.value?.agent === agent ? checked.problems : reading.problems;
 
   function edit(edits: readonly PolicyEdit[]) {
     try {
@@ -64,7 +70,20 @@ export function useDraft(initial: Draft): AgentDraft {
     }
   }
 
-  return { ...state, ...reading, agent, environment, readOnly: !useCan("agents.write"), unsaved, session, edit };
+  const notes = { problems, failures: checked?.failures ?? NONE, lint: checked?.lint ?? NONE };
+  return { ...state, ...reading, ...notes, agent, environment, readOnly: !useCan("agents.write"), unsaved, session, edit };
+}
+
+const NONE: readonly PolicyProblem[] = [];
+
+function useServerCheck({ source, revision }: Draft, enabled: boolean) {
+  const { data } = useQuery({
+    queryKey: ["catalogue", "check", revision],
+    queryFn: ({ signal }) => api("POST /api/v1/policies/check", { body: { source }, signal }),
+    enabled,
+    gcTime: 0,
+  });
+  return enabled ? data : undefined;
 }
 
 function readDraftText(text: string, agent: string): Reading {

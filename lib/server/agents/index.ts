@@ -1,3 +1,4 @@
+import { draftFromTraffic, draftGrant, draftTest } from "./draft-from-calls";
 import { policyJsonSchema } from "@/lib/policy/schema/json-schema";
 import type { Feature } from "@/lib/server/platform/feature";
 import { found } from "@/lib/server/platform/http/problem";
@@ -8,7 +9,7 @@ import { addEnvironment, changeEnvironment, listEnvironments, removeEnvironment 
 import { readGuardrails, replaceGuardrails } from "./guardrails";
 import { dropProposal, listProposals, propose, publishProposal, readProposal } from "./proposals";
 import { publishPolicy } from "./publish-policy";
-import { listVersions, readVersion, summariseAgents } from "./read-agents";
+import { diffVersions, listVersions, readVersion, summariseAgents } from "./read-agents";
 import { checkPolicy, reviewPolicy } from "./review/review-policy";
 import { simulateCall } from "./simulate-call";
 
@@ -26,6 +27,7 @@ export const agents: Feature = {
     ),
     route("GET /api/v1/agents/{name}/versions", listVersions),
     route("GET /api/v1/agents/{name}/versions/{version}", readVersion),
+    route("GET /api/v1/agents/{name}/versions/{version}/diff", diffVersions),
     route("POST /api/v1/policies", (services, { person, body }) => publishPolicy(services, person, body)),
     route("GET /api/v1/policy.schema.json", async () => policyJsonSchema()),
     route("POST /api/v1/policies/check", checkPolicy),
@@ -41,5 +43,8 @@ export const agents: Feature = {
     route("PUT /api/v1/drafts/{environment}/{agent}", saveDraft),
     route("DELETE /api/v1/drafts/{environment}/{agent}", discardDraft),
     route("POST /api/v1/drafts/edits", (services, { person, body }) => editDrafts(services, person, body)),
+    route("POST /api/v1/drafts/{environment}/{agent}/grants", draftGrant),
+    route("POST /api/v1/drafts/{environment}/{agent}/tests", draftTest),
+    route("POST /api/v1/drafts/{environment}/{agent}/from-traffic", draftFromTraffic),
   ],
 };

@@ -1,3 +1,5 @@
+import type { Transaction } from "@/lib/server/platform/database";
+import { changesBetween } from "./review/changes";
 import type { AgentSummary, VersionSummary } from "@/lib/contracts/agents";
 import { isObserving } from "@/lib/policy";
 import type { AgentVersion } from "@/lib/server/platform/generated/client";
@@ -46,13 +48,22 @@ export const listVersions: Handler<"GET /api/v1/agents/{name}/versions"> = async
 };
 
 export const readVersion: Handler<"GET /api/v1/agents/{name}/versions/{version}"> = async ({ db }, { params }) => {
-  const { name: agent, version } = params;
-  const row = found(
-    await db.agentVersion.findUnique({ where: { agent_version: { agent, version } } }),
-    `version ${version} of ${agent}`,
-  );
+  const row = await versionRow(db, params.name, params.version);
   return { ...presentVersion(row), source: row.source };
 };
+
+export const diffVersions: Handler<"GET /api/v1/agents/{name}/versions/{version}/diff"> = async ({ db }, { params, query }) => {
+  const { from = params.version - 1 } = query;
+  const after = await versionRow(db, params.name, params.version);
+  const before = from > 0 ? await versionRow(db, params.name, from) : undefined;
+  const changes = changesBetween(before && JSON.parse(before.document), JSON.parse(after.document));
+  return { changes, from_source: before?.source ?? "" };
+};
+
+async function versionRow(db: Transaction, agent: string, version: number): Promise<AgentVersion> {
+  const row = await db.agentVersion.findUnique({ where: { agent_version: { agent, version } } });
+  return found(row, `version ${version} of ${agent}`);
+}
 
 export function presentVersion(row: Omit<AgentVersion, "source" | "document">): VersionSummary {
   const { agent, version, digest, author, message } = row;

@@ -1,6 +1,8 @@
+import { lintPolicy } from "@/lib/policy/lint";
+import { changesBetween } from "./changes";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Note, ReviewSoFar } from "@/lib/contracts/reviews";
-import { compileVerified, type PolicyProblem } from "@/lib/policy";
+import { compileVerified } from "@/lib/policy";
 import { type Candidate, readCandidate, requireCandidate, testFailures } from "@/lib/server/agents/accept-policy";
 import { liveVersionAt } from "@/lib/server/agents/drafts";
 import { requireEnvironment } from "@/lib/server/agents/environments";
@@ -14,8 +16,8 @@ const IN_PARTS = "application/x-ndjson";
 
 export const checkPolicy: Handler<"POST /api/v1/policies/check"> = async ({ db }, { body }) => {
   const candidate = await readCandidate(db, body.source);
-  if ("problems" in candidate) return { problems: candidate.problems.map(noteOf), failures: [], lint: [] };
-  return { problems: [], failures: testFailures(candidate).map(noteOf), lint: lintNotes(candidate) };
+  if ("problems" in candidate) return { problems: candidate.problems, failures: [], lint: [] };
+  return { problems: [], failures: testFailures(candidate), lint: lintNotes(candidate) };
 };
 
 export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (services, { body, http }) => {
@@ -33,8 +35,8 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
     live_version: current?.version ?? 0,
     live_source: current?.source ?? "",
     second_person: secondPerson,
-    changes: [],
-    tests: { total: next.document.tests?.length ?? 0, failures: testFailures(candidate).map(noteOf) },
+    changes: changesBetween(live?.document, next.document),
+    tests: { total: next.document.tests?.length ?? 0, failures: testFailures(candidate) },
     lint: lintNotes(candidate),
   };
 
@@ -60,10 +62,6 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
   return RESPONSE_ALREADY_SENT;
 };
 
-function lintNotes(_candidate: Candidate): Note[] {
-  return [];
-}
-
-function noteOf({ message, remedy, line, column }: PolicyProblem): Note {
-  return { message, remedy, line, column };
+function lintNotes({ policy, written }: Candidate): Note[] {
+  return lintPolicy(policy.document).map(({ message, remedy, path }) => ({ message, remedy, path, ...written.locate(path) }));
 }

@@ -49,12 +49,13 @@ export async function unusedGrants(
   }
 
   const { capped } = await scanCalls(services, { ...scan, days: DAYS, visit });
-  if (capped) return [{ message: "The last 30 days hold too many calls to tell which grants are unused." }];
+  if (capped) return [{ message: "The last 30 days hold too many calls to tell which grants are unused.", path: [] }];
   return [...unused.values()]
     .filter(({ tool }) => tool === undefined || !unused.has(formatPath(["tools", tool])))
     .map(({ name, path }) => ({
       message: `${name} has not been used in ${scan.environment} for ${DAYS} days.`,
       remedy: "Remove it if it is no longer needed.",
+      path,
       line: written.locate(path)?.line,
     }));
 }
