@@ -40,7 +40,7 @@ export function DeniedCallActions({ event }: { event: AuditEvent }) {
                 <VisibleText text={text} />
               </li>
             ))}
-            {test.data && <li>A test expects this call to get the tier {test.data.expect}.</li>}
+            {test.data && <li>{test.data.replaced ? "The test of this call now expects" : "A new test expects"} the tier {test.data.expect}.</li>}
           </ul>
           <Link href={studioPath(agent, { env: environment })} prefetch={false} className="link touch-target">
             Open the draft

@@ -1,3 +1,4 @@
+import { DeniedCallActions } from "@/components/agents/denied-call-actions";
 import { useCan } from "@/components/api/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import type { StoredEvent } from "@/lib/ledger/event";
@@ -10,7 +11,7 @@ export function EventLinks({ event }: { event: StoredEvent }) {
       event.outcome === "approval" &&
       event.approval_id && { label: "Open in the inbox", href: `/inbox?id=${encodeURIComponent(event.approval_id)}` },
   ].flatMap((link) => link || []);
-  if (links.length === 0) return null;
+  if (links.length === 0) return <DeniedCallActions key={event.id} event={event} />;
   return (
     <div className="flex flex-wrap gap-2">
       {links.map(({ label, href }) => (

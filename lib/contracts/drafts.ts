@@ -107,7 +107,7 @@ export const draftsEndpoints = {
     access: "agents.write",
     params: draftParams,
     body: loggedCall,
-    response: z.object({ expect: z.enum(TIERS) }),
+    response: z.object({ expect: z.enum(TIERS), replaced: z.boolean().describe("There was a test of this very call.") }),
   },
   "POST /api/v1/drafts/{environment}/{agent}/from-traffic": {
     summary: "Make a draft grant just what the last 14 days' calls needed",

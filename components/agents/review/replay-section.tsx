@@ -5,10 +5,11 @@ import { formatNumber, plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { TierBadge } from "@/components/ui/tier-badge";
 import { VisibleText } from "@/components/ui/visible-text";
+import { replaySummary } from "@/lib/client/replay-summary";
 import type { Flip, ReviewSoFar } from "@/lib/contracts/reviews";
 import { Quiet, Section } from "./section";
 
-export function ReplaySection({ review: { replay, progress, environment } }: { review: ReviewSoFar }) {
+export function ReplaySection({ review: { replay, progress } }: { review: ReviewSoFar }) {
   if (!replay) {
     return (
       <Section title="Recorded calls">
@@ -17,17 +18,12 @@ export function ReplaySection({ review: { replay, progress, environment } }: { r
       </Section>
     );
   }
-  const { calls, capped, unreplayable, wider, narrower, flips } = replay;
+  const { wider, narrower, flips } = replay;
   const flipped = wider + narrower;
   const unlisted = flipped - flips.reduce((sum, { count }) => sum + count, 0);
   return (
     <Section title="Recorded calls">
-      <p className={flipped > 0 ? undefined : "text-muted"}>
-        {calls === 0
-          ? `No call was recorded in ${environment} in the last 7 days.`
-          : `${flipped > 0 ? formatNumber(flipped) : "None"} of ${capped ? "the latest " : ""}${plural(calls, "call")} in the last 7 days would be decided differently.`}{" "}
-        {unreplayable > 0 && `${formatNumber(unreplayable)} could not be replayed, because a rule reads a masked value.`}
-      </p>
+      <p className={flipped > 0 || replay.unreplayable > 0 ? undefined : "text-muted"}>{replaySummary(replay)}</p>
       {flips.length > 0 && (
         <ul className="divide-y rounded-lg border">
           {flips.map((flip) => (

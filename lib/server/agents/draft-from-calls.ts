@@ -45,7 +45,7 @@ export const draftTest: Handler<"POST /api/v1/drafts/{environment}/{agent}/tests
   // A test of the same call that was saved before a rule allowed it would now block publishing.
   const others = (policy.document.tests ?? []).filter((test) => !sameCall(test, value));
   await replaceDraft(services, person, draft, applyEdits(source, [{ op: "set", path: ["tests"], value: [...others, value] }]));
-  return { expect: tier };
+  return { expect: tier, replaced: others.length < (policy.document.tests?.length ?? 0) };
 };
 
 export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent}/from-traffic"> = async (services, { person, params, body, http }) => {
