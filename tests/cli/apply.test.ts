@@ -41,7 +41,7 @@ test("one bad file, of any kind, keeps all from being published", async () => {
     1,
     [
       expect.stringMatching(/^typo\.yaml:5:\d+: .*medium/),
-      expect.stringMatching(/^test\.yaml:7:\d+: .*expects deny but gets low/),
+      expect.stringMatching(/^test\.yaml:7:\d+: .*expects deny, and got low/),
       expect.stringMatching(/^twin\.yaml:1:1: .*also in good\.yaml/),
       "wide.yaml: The file is not UTF-8 text. Save it as UTF-8.",
       "gone.yaml: The file can't be read: no such file or directory.",

@@ -4,7 +4,7 @@ import {
   formatProblem,
   type Policy,
   type PolicyProblem,
-  readPolicy,
+  problemOfTest, readPolicy,
   runPolicyTests,
   Source,
 } from "@/lib/policy";
@@ -49,12 +49,7 @@ export async function acceptPolicy(db: Transaction, text: string): Promise<Candi
 export function testFailures({ policy, written }: Candidate): PolicyProblem[] {
   return runPolicyTests(policy)
     .filter((test) => !test.passed)
-    .map(({ name, expected, decision, path }) => ({
-      message: `The test "${name}" expects ${expected.join(" or ")} but gets ${decision.tier}: ${decision.reason}`,
-      remedy: "Change the policy or the test.",
-      path,
-      ...written.locate(path),
-    }));
+    .map((test) => ({ ...problemOfTest(test), remedy: "Change the policy or the test.", ...written.locate(test.path) }));
 }
 
 export function requireStorable(source: string): void {

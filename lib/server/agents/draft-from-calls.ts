@@ -8,17 +8,17 @@ import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { requireCandidate } from "./accept-policy";
 import { type Place, readDraft, replaceDraft } from "./drafts";
-import { readGuardrails } from "./guardrails";
+import { enforcedGuardrails } from "./guardrails";
 import { changesBetween } from "./review/changes";
 import { maskedReader } from "./review/masked-reads";
 import { type RecordedCall, scanCalls } from "./review/recorded-calls";
 
 const MAX_DISTINCT_CALLS = 20_000;
 
-async function openDraft({ db }: Services, place: Place) {
-  const draft = await readDraft(db, place);
-  const { policy, source } = await requireCandidate(db, draft.source);
-  return { draft, policy, source, guardrails: (await readGuardrails(db)).guardrails };
+async function openDraft(services: Services, place: Place) {
+  const draft = await readDraft(services.db, place);
+  const { policy, source } = await requireCandidate(services.db, draft.source);
+  return { draft, policy, source, guardrails: await enforcedGuardrails(services) };
 }
 
 export const draftGrant: Handler<"POST /api/v1/drafts/{environment}/{agent}/grants"> = async (services, { person, params, body }) => {

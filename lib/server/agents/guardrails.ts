@@ -1,15 +1,21 @@
 import type { GuardrailsInForce } from "@/lib/contracts/environments";
 import { canonicalJson } from "@/lib/ledger/canonical";
-import { DEFAULT_GUARDRAILS, type Guardrails } from "@/lib/policy";
+import { barringFolders, DEFAULT_GUARDRAILS, type Guardrails } from "@/lib/policy";
 import { lock, type Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
+import type { Platform } from "@/lib/server/services";
 
 export async function readGuardrails(db: Transaction): Promise<GuardrailsInForce> {
   const row = await db.guardrailRevision.findFirst({ orderBy: { revision: "desc" } });
   if (!row) return { guardrails: DEFAULT_GUARDRAILS, revision: 0, updated_by: null, updated_at: null };
   const { document, revision, author, createdAt } = row;
   return { guardrails: JSON.parse(document), revision, updated_by: author, updated_at: createdAt.toISOString() };
+}
+
+/** The stored guardrails, and a bar on the server's own data folder, which holds its secret. */
+export async function enforcedGuardrails({ db, dataFolder }: Platform): Promise<Guardrails> {
+  return barringFolders((await readGuardrails(db)).guardrails, [dataFolder]);
 }
 
 export const replaceGuardrails: Handler<"PUT /api/v1/guardrails"> = (services, { person, body }) =>

@@ -3,7 +3,7 @@ import { compileVerified, type Guardrails, type Policy } from "@/lib/policy";
 import { liveCache } from "@/lib/server/platform/live-cache";
 import { deriveKey } from "@/lib/server/platform/vault";
 import type { Platform } from "@/lib/server/services";
-import { readGuardrails } from "./guardrails";
+import { enforcedGuardrails } from "./guardrails";
 
 export interface LiveAgent extends BundledAgent {
   readonly policy: Policy;
@@ -20,7 +20,8 @@ export interface LivePolicies {
   in(environment: string): Promise<LiveEnvironment>;
 }
 
-export function createLivePolicies({ db, bus, secret }: Platform): LivePolicies {
+export function createLivePolicies(platform: Platform): LivePolicies {
+  const { db, bus, secret } = platform;
   // Versions never change, so a publish reads and compiles only the one that is new.
   const loaded = new Map<string, ReadonlyMap<string, LiveAgent>>();
 
@@ -40,7 +41,7 @@ export function createLivePolicies({ db, bus, secret }: Platform): LivePolicies 
     }
     loaded.set(environment, agents);
     const digestKey = deriveKey(secret, `arguments ${environment}`).toString("hex");
-    return { agents, guardrails: (await readGuardrails(db)).guardrails, digestKey };
+    return { agents, guardrails: await enforcedGuardrails(platform), digestKey };
   }
 
   return { in: liveCache(bus, ["agents"], load) };

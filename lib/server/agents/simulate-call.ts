@@ -1,11 +1,11 @@
 import { type Decision, explain, isObserving } from "@/lib/policy";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { requireCandidate } from "./accept-policy";
-import { readGuardrails } from "./guardrails";
+import { enforcedGuardrails } from "./guardrails";
 
-export const simulateCall: Handler<"POST /api/v1/policies/simulate"> = async ({ db }, { body }) => {
-  const { policy, written } = await requireCandidate(db, body.source);
-  const { guardrails } = await readGuardrails(db);
+export const simulateCall: Handler<"POST /api/v1/policies/simulate"> = async (services, { body }) => {
+  const { policy, written } = await requireCandidate(services.db, body.source);
+  const guardrails = await enforcedGuardrails(services);
   const { decision, findings } = explain(policy, body, { guardrails, taskType: body.task_type });
 
   function placed<Judged extends Decision>(judged: Judged) {
