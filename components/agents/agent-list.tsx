@@ -1,11 +1,11 @@
 "use client";
 
-import { Bot, Plus } from "lucide-react";
+import { Bot, Plus, Upload } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { SearchInput } from "@/components/ui/input";
@@ -18,8 +18,8 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { AgentSummary } from "@/lib/contracts/agents";
 import { NewAgentDialog } from "./new-agent-dialog";
 import { PAGE_DEFAULTS, studioPath } from "./paths";
-import { Proposals } from "./review/proposals";
 import { useAgents, useDrafts } from "./queries";
+import { Proposals } from "./review/proposals";
 
 type Row = Pick<AgentSummary, "name" | "live"> & Partial<AgentSummary> & { drafts: string[] };
 
@@ -28,11 +28,9 @@ export function AgentList() {
   const drafts = useDrafts().data?.items ?? [];
   const [{ q }, setFilters] = useUrlState({ q: "" });
   const [creating, setCreating] = useState(false);
-  const create = useCan("agents.write") && (
-    <Button variant="primary" onClick={() => setCreating(true)}>
-      <Plus /> New agent
-    </Button>
-  );
+  const create = useCan("agents.write") && (<>
+<ButtonLink href="/import" prefetch={false}><Upload /> Import</ButtonLink>
+<Button variant="primary" onClick={() => setCreating(true)}><Plus /> New agent</Button></>);
 
   const rows = new Map<string, Row>(agents.data?.items.map((agent) => [agent.name, { ...agent, drafts: [] }]));
   for (const { agent: name, environment } of drafts) {

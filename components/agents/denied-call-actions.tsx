@@ -16,7 +16,10 @@ export function DeniedCallActions({ event }: { event: AuditEvent }) {
   const { type, agent = "", environment = "", tool = "", args, context, masked, truncated } = event;
   const request = { params: { environment, agent }, body: { tool, args, context, masked, truncated } };
   const meta = { topics: ["drafts" as const] };
-  const grant = useMutation({ mutationFn: () => api("POST /api/v1/drafts/{environment}/{agent}/grants", request), meta });
+  const grant = useMutation({
+    mutationFn: () => api("POST /api/v1/drafts/{environment}/{agent}/grants", request),
+    meta,
+  });
   const test = useMutation({ mutationFn: () => api("POST /api/v1/drafts/{environment}/{agent}/tests", request), meta });
   const isDenied = type === "decision" && (event.observed ?? event).outcome === "deny";
   if (!useCan("agents.write") || !isDenied || !agent || !environment || !tool) return null;
@@ -24,7 +27,12 @@ export function DeniedCallActions({ event }: { event: AuditEvent }) {
   return (
     <div className="flex flex-col gap-2">
       <div className="flex flex-wrap gap-2">
-        <Button size="sm" pending={grant.isPending} disabled={grant.isSuccess} onClick={() => grant.mutate(undefined, { onSuccess: test.reset })}>
+        <Button
+          size="sm"
+          pending={grant.isPending}
+          disabled={grant.isSuccess}
+          onClick={() => grant.mutate(undefined, { onSuccess: test.reset })}
+        >
           <ShieldPlus /> Draft a rule that allows it
         </Button>
         <Button size="sm" pending={test.isPending} disabled={test.isSuccess} onClick={() => test.mutate()}>
@@ -40,7 +48,12 @@ export function DeniedCallActions({ event }: { event: AuditEvent }) {
                 <VisibleText text={text} />
               </li>
             ))}
-            {test.data && <li>{test.data.replaced ? "The test of this call now expects" : "A new test expects"} the tier {test.data.expect}.</li>}
+            {test.data && (
+              <li>
+                {test.data.replaced ? "The test of this call now expects" : "A new test expects"} the tier{" "}
+                {test.data.expect}.
+              </li>
+            )}
           </ul>
           <Link href={studioPath(agent, { env: environment })} prefetch={false} className="link touch-target">
             Open the draft

@@ -7,7 +7,10 @@ import { zipOf } from "@/lib/policy/export/zip";
 export function downloadPolicy(name: string, source: string): void {
   try {
     const archive = new Blob([new Uint8Array(zipOf(exportPolicy(source)))], { type: "application/zip" });
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(archive), download: `${name}.zip` });
+    const link = Object.assign(document.createElement("a"), {
+      href: URL.createObjectURL(archive),
+      download: `${name}.zip`,
+    });
     link.click();
     URL.revokeObjectURL(link.href);
   } catch (error) {

@@ -13,7 +13,12 @@ import { TEMPLATES } from "@/lib/policy/templates";
 import { studioPath } from "./paths";
 import { useBeginAgent } from "./queries";
 
-const BLANK = { id: "blank", title: "Blank", description: "Allows nothing until you add to it.", source: (agent: string) => writePolicy({ agent }) };
+const BLANK = {
+  id: "blank",
+  title: "Blank",
+  description: "Allows nothing until you add to it.",
+  source: (agent: string) => writePolicy({ agent }),
+};
 const STARTS = [BLANK, ...TEMPLATES];
 
 export function NewAgentDialog({ onClose }: { onClose: () => void }) {
@@ -62,8 +67,17 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }) {
         <FieldGroup label="Start from">
           <div className="divide-y rounded-lg border">
             {STARTS.map(({ id, title, description }) => (
-              <label key={id} className="flex cursor-pointer gap-2.5 px-3 py-2 first:rounded-t-lg last:rounded-b-lg has-checked:bg-accent-soft">
-                <input type="radio" name="start" value={id} defaultChecked={id === BLANK.id} className="mt-0.5 size-4 shrink-0 accent-accent-solid" />
+              <label
+                key={id}
+                className="flex cursor-pointer gap-2.5 px-3 py-2 first:rounded-t-lg last:rounded-b-lg has-checked:bg-accent-soft"
+              >
+                <input
+                  type="radio"
+                  name="start"
+                  value={id}
+                  defaultChecked={id === BLANK.id}
+                  className="mt-0.5 size-4 shrink-0 accent-accent-solid"
+                />
                 <span>
                   <span className="font-medium">{title}</span>
                   <span className="block text-muted text-xs">{description}</span>

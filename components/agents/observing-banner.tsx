@@ -37,16 +37,21 @@ export function ObservingBanner({ draft: { agent, environment, session, readOnly
           )
         }
       >
-        Calls in {environment} run, and what the policy would have decided is only recorded. Guardrails and the breaker still act.
+        Calls in {environment} run, and what the policy would have decided is only recorded. Guardrails and the breaker
+        still act.
       </Callout>
       <ErrorCallout error={fromTraffic.error} />
       {drafted && (
-        <Callout role="status" tone="success" title={`The draft now grants what ${plural(drafted.calls, "recorded call")} needed`}>
+        <Callout
+          role="status"
+          tone="success"
+          title={`The draft now grants what ${drafted.capped ? "the latest " : ""}${plural(drafted.calls, "recorded call")} needed`}
+        >
           It no longer only observes. The agent did these things unchecked, so read each grant before you publish.
           <ul aria-label="Calls that stay denied" className="mt-1 list-disc pl-4 empty:hidden">
             {drafted.refused.map(({ tool, reason, count }) => (
               <li key={`${tool} ${reason}`}>
-                <VisibleText text={`${plural(count, "call")} of ${tool} not granted: ${reason}`} />
+                <VisibleText text={`${tool} is not granted for ${plural(count, "different call")}: ${reason}`} />
               </li>
             ))}
           </ul>

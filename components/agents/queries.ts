@@ -66,7 +66,10 @@ export const usePublishProposal = (id: string) =>
   });
 
 export const useDropProposal = (id: string) =>
-  useMutation({ mutationFn: () => api("DELETE /api/v1/proposals/{id}", { params: { id } }), meta: { topics: ["agents"] } });
+  useMutation({
+    mutationFn: () => api("DELETE /api/v1/proposals/{id}", { params: { id } }),
+    meta: { topics: ["agents"] },
+  });
 
 /** Where an agent is live, by environment. */
 export function useDeployments(agent: string) {

@@ -44,7 +44,12 @@ export function Simulator({ draft, onLine }: SimulatorProps) {
   function submit(values: FormData) {
     const [args, context] = [readValues(textOf(values, "args")), readValues(textOf(values, "context"))];
     setErrors({ args: args.error, context: context.error });
-    const asked = { tool: tool.trim(), args: args.value ?? {}, context: context.value, task_type: textOf(values, "task") || undefined };
+    const asked = {
+      tool: tool.trim(),
+      args: args.value ?? {},
+      context: context.value,
+      task_type: textOf(values, "task") || undefined,
+    };
     setCall(args.error || context.error ? undefined : asked);
   }
 
@@ -55,21 +60,39 @@ export function Simulator({ draft, onLine }: SimulatorProps) {
 
   return (
     <Card>
-      <CardHeader title="Simulator" description="Explains how the draft and the guardrails judge a call. Nothing runs." />
+      <CardHeader
+        title="Simulator"
+        description="Explains how the draft and the guardrails judge a call. Nothing runs."
+      />
       <CardBody className="flex flex-col gap-4">
         <Form onSubmit={submit}>
           <Field label="Tool">
-            <Input required list={toolList} value={tool} onChange={(event) => setTool(event.target.value)} autoComplete="off" autoCapitalize="none" />
+            <Input
+              required
+              list={toolList}
+              value={tool}
+              onChange={(event) => setTool(event.target.value)}
+              autoComplete="off"
+              autoCapitalize="none"
+            />
           </Field>
           <datalist id={toolList}>
             {Object.keys(document?.tools ?? {}).map((name) => (
               <option key={name} value={name} />
             ))}
           </datalist>
-          <Field label="Arguments" error={errors.args} hint={`One "name: value" a line, or JSON.${names.length > 0 ? ` It takes ${names.join(", ")}.` : ""}`}>
+          <Field
+            label="Arguments"
+            error={errors.args}
+            hint={`One "name: value" a line, or JSON.${names.length > 0 ? ` It takes ${names.join(", ")}.` : ""}`}
+          >
             <Textarea name="args" spellCheck={false} autoCapitalize="none" className="font-mono" />
           </Field>
-          <Field label="Context" error={errors.context} hint="What the host program says, such as tenant: acme or cwd: /srv/app.">
+          <Field
+            label="Context"
+            error={errors.context}
+            hint="What the host program says, such as tenant: acme or cwd: /srv/app."
+          >
             <Textarea name="context" rows={2} spellCheck={false} autoCapitalize="none" className="font-mono" />
           </Field>
           {taskTypes.length > 0 && (
@@ -88,7 +111,11 @@ export function Simulator({ draft, onLine }: SimulatorProps) {
         </Form>
         <ErrorCallout error={simulation.error} />
         {call && simulation.data && (
-          <Verdict simulation={simulation.data} onLine={onLine} onSave={draft.readOnly ? undefined : () => saveAsTest(call, simulation.data)} />
+          <Verdict
+            simulation={simulation.data}
+            onLine={onLine}
+            onSave={draft.readOnly ? undefined : () => saveAsTest(call, simulation.data)}
+          />
         )}
       </CardBody>
     </Card>
@@ -115,7 +142,9 @@ function Verdict({ simulation: { decision, findings, observing }, onLine, onSave
       <p className="wrap-anywhere font-medium">
         <VisibleText text={decision.reason} />
       </p>
-      {observing && !isGuardrail && <Callout tone="warning">The policy only observes for now, so this would be recorded, not enforced.</Callout>}
+      {observing && !isGuardrail && (
+        <Callout tone="warning">The policy only observes for now, so this would be recorded, not enforced.</Callout>
+      )}
       {findings.length > 1 && (
         <ul aria-label="Everything that was judged" className="flex flex-col gap-2">
           {findings.map(({ tier, reason, line }, index) => (
@@ -137,5 +166,7 @@ function readValues(text: string): { value?: JsonObject; error?: string } {
   const { value, problems } = new Source(text);
   if (isObject(value)) return { value };
   const [problem] = problems;
-  return { error: problem ? `Line ${problem.line}: ${problem.message} ${problem.remedy}` : 'Write each as "name: value".' };
+  return {
+    error: problem ? `Line ${problem.line}: ${problem.message} ${problem.remedy}` : 'Write each as "name: value".',
+  };
 }

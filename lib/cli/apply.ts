@@ -21,7 +21,8 @@ async function checkFiles(api: ApiClient, paths: string[], isDryRun: boolean) {
   const fileOf = new Map<unknown, string>();
   for (const file of new Set(paths)) {
     const read = await readPolicyFile(file);
-    const report = (found: readonly PolicyProblem[]) => problems.push(...found.map((problem) => ({ file, ...problem })));
+    const report = (found: readonly PolicyProblem[]) =>
+      problems.push(...found.map((problem) => ({ file, ...problem })));
     if (!("source" in read) || read.source === undefined) {
       if (!read.ok) report(read.problems);
       continue;
@@ -78,21 +79,30 @@ export default defineCommand({
       for (const { file, source } of policies) {
         const body = { source, environment, message };
         if (isDryRun) {
-          const review = await api("POST /api/v1/policies/review", { body: { source, environment } }).catch(failFor(file));
+          const review = await api("POST /api/v1/policies/review", { body: { source, environment } }).catch(
+            failFor(file),
+          );
           if (review.tests.failures.length > 0) exitCode = 1;
           print({ file, ...review }, reviewText(review, file));
         } else if (propose) {
           const proposal = await api("POST /api/v1/proposals", { body }).catch(failFor(file));
-          print({ file, ...proposal }, `${proposal.agent}: proposed for ${environment}. Someone else can now publish it.`);
+          print(
+            { file, ...proposal },
+            `${proposal.agent}: proposed for ${environment}. Someone else can now publish it.`,
+          );
         } else {
           const answer = await api("POST /api/v1/policies", { body }).catch(failFor(file));
           const { agent, version, changed } = answer;
-          print({ file, ...answer }, `${agent}: version ${version} ${changed ? "is now" : "was already"} live in ${environment}.`);
+          print(
+            { file, ...answer },
+            `${agent}: version ${version} ${changed ? "is now" : "was already"} live in ${environment}.`,
+          );
         }
       }
       return exitCode;
     } finally {
-      if (json) console.log(JSON.stringify({ [isDryRun ? "reviews" : propose ? "proposed" : "published"]: results, problems }));
+      if (json)
+        console.log(JSON.stringify({ [isDryRun ? "reviews" : propose ? "proposed" : "published"]: results, problems }));
     }
   },
 });

@@ -108,7 +108,11 @@ export const agentsEndpoints = {
     access: "agents.read",
     params: versionParams,
     query: z.object({
-      from: z.coerce.number().pipe(z.int32().nonnegative()).optional().describe("The version before it unless given; 0 for none."),
+      from: z.coerce
+        .number()
+        .pipe(z.int32().nonnegative())
+        .optional()
+        .describe("The version before it unless given; 0 for none."),
     }),
     response: z.object({ changes: z.array(change), from_source: policySource }),
   },

@@ -107,7 +107,10 @@ export const draftsEndpoints = {
     access: "agents.write",
     params: draftParams,
     body: loggedCall,
-    response: z.object({ expect: z.enum(TIERS), replaced: z.boolean().describe("There was a test of this very call.") }),
+    response: z.object({
+      expect: z.enum(TIERS),
+      replaced: z.boolean().describe("There was a test of this very call."),
+    }),
   },
   "POST /api/v1/drafts/{environment}/{agent}/from-traffic": {
     summary: "Make a draft grant just what the last 14 days' calls needed",
@@ -116,7 +119,10 @@ export const draftsEndpoints = {
     body: z.strictObject({ revision }),
     response: z.object({
       calls: z.int(),
-      refused: z.array(z.object({ tool: z.string(), reason: z.string(), count: z.int() })).describe("Calls that stay denied."),
+capped: z.boolean().describe("There were more, and only the most recent were used."),
+      refused: z
+        .array(z.object({ tool: z.string(), reason: z.string(), count: z.int() }))
+        .describe("Calls that stay denied."),
     }),
   },
 } satisfies Endpoints;

@@ -7,7 +7,13 @@ import type { Endpoints } from "./endpoint";
 const tier = z.enum(TIERS);
 const line = z.int().optional().describe("In the text that was sent, counted from 1.");
 
-const note = z.object({ message: z.string(), remedy: z.string().optional(), path: z.array(z.union([z.string(), z.int()])).readonly(), line, column: z.int().optional() });
+const note = z.object({
+  message: z.string(),
+  remedy: z.string().optional(),
+  path: z.array(z.union([z.string(), z.int()])).readonly(),
+  line,
+  column: z.int().optional(),
+});
 export type Note = z.infer<typeof note>;
 
 export const change = z.object({ direction: z.enum(["wider", "narrower", "other"]), text: z.string() });

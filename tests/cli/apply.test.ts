@@ -64,12 +64,15 @@ test("a missing address and a runtime's key are each explained", async () => {
 test("a dry run prints the review, publishes nothing, and fails only on a failing test", async () => {
   await api.publish(policy("dry", "high"));
   const { client } = await api.runtimeKey(["dry"]);
-  for (const tool of ["ping", "other"]) await client("POST /api/v1/decide", { body: { agent: "dry", tool, request_id: "r" } });
+  for (const tool of ["ping", "other"])
+    await client("POST /api/v1/decide", { body: { agent: "dry", tool, request_id: "r" } });
 
   const { status, stdout } = await apply({ "dry.yaml": policy("dry") }, ["--dry-run"]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/### Wider\n\n {4}.*ping/);
-  expect(stdout).toContain("1 of 2 calls in the last 7 days would be decided differently.\nApprovals a day: 0 (1 now).");
+  expect(stdout).toContain(
+    "1 of 2 calls in the last 7 days would be decided differently.\nApprovals a day: 0 (1 now).",
+  );
   expect(stdout).toContain("    ping: high -> low (1)");
 
   const failing = `${policy("dry")}tests:\n  - { name: "\\e[2J", tool: ping, expect: deny }\n`;
@@ -81,7 +84,10 @@ test("a dry run prints the review, publishes nothing, and fails only on a failin
 test("where a second person is needed, it can only propose", async () => {
   await api.admin("POST /api/v1/environments", { body: { name: "guarded", second_person: true } });
   const files = { "d.yaml": policy("d") };
-  expect(await apply(files, ["--env", "guarded"])).toMatchObject({ status: 1, stderr: expect.stringContaining("--propose") });
+  expect(await apply(files, ["--env", "guarded"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--propose"),
+  });
   expect((await apply(files, ["--env", "guarded", "--propose"])).status).toBe(0);
   expect((await api.admin("GET /api/v1/proposals")).items).toMatchObject([{ agent: "d", environment: "guarded" }]);
 });

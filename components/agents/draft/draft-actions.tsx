@@ -42,7 +42,11 @@ export function DraftActions({ draft }: { draft: AgentDraft }) {
         ))}
       </Select>
       {!readOnly && (
-        <Button variant="primary" disabled={!isEdited || Boolean(conflict)} onClick={() => whenSaved({ review: "draft" })}>
+        <Button
+          variant="primary"
+          disabled={!isEdited || Boolean(conflict)}
+          onClick={() => whenSaved({ review: "draft" })}
+        >
           Review and publish
         </Button>
       )}

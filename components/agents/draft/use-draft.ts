@@ -71,7 +71,17 @@ export function useDraft(initial: Draft): AgentDraft {
   }
 
   const notes = { problems, failures: checked?.failures ?? NONE, lint: checked?.lint ?? NONE };
-  return { ...state, ...reading, ...notes, agent, environment, readOnly: !useCan("agents.write"), unsaved, session, edit };
+  return {
+    ...state,
+    ...reading,
+    ...notes,
+    agent,
+    environment,
+    readOnly: !useCan("agents.write"),
+    unsaved,
+    session,
+    edit,
+  };
 }
 
 const NONE: readonly PolicyProblem[] = [];

@@ -25,7 +25,11 @@ export function optionsAt(path: readonly string[], followsKey: boolean): Complet
   const builtIn = path.join() === "tools" ? Object.keys(BUILT_IN_TOOLS) : [];
   return [
     ...values,
-    ...keys.map(([label, member]) => ({ label, apply: `${label}: `, info: (member as { description?: string }).description })),
+    ...keys.map(([label, member]) => ({
+      label,
+      apply: `${label}: `,
+      info: (member as { description?: string }).description,
+    })),
     ...builtIn.map((label) => ({ label, apply: `${label}: `, detail: "built in" })),
   ];
 }

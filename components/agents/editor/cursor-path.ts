@@ -7,7 +7,8 @@ export interface CursorPath {
 
 export const ITEM = "[]";
 
-const TOKEN = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<=^|\s)#.*|\n *|-(?= )|:(?=\s|$)|[{}[\],]|[^\s{}[\],:]+(?::[^\s{}[\],:]+)*/g;
+const TOKEN =
+  /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<=^|\s)#.*|\n *|-(?= )|:(?=\s|$)|[{}[\],]|[^\s{}[\],:]+(?::[^\s{}[\],:]+)*/g;
 
 /**
  * A parser gives up on text that is half typed, which is when completion is wanted, so this follows only indentation and
@@ -25,7 +26,8 @@ export function cursorPath(text: string): CursorPath | undefined {
 
   function leave(column: number, isItem: boolean) {
     // A list may stand in the same column as its key.
-    const isLeft = (step: (typeof steps)[number]) => step.column > column || (step.column === column && (!isItem || step.key === ITEM));
+    const isLeft = (step: (typeof steps)[number]) =>
+      step.column > column || (step.column === column && (!isItem || step.key === ITEM));
     for (let step = steps.at(-1); step && isLeft(step); step = steps.at(-1)) steps.pop();
   }
 
@@ -41,7 +43,11 @@ export function cursorPath(text: string): CursorPath | undefined {
     } else if (textBlockColumn !== undefined || token.startsWith("#")) {
       word = "";
     } else if (token === ":" || token === "-") {
-      steps.push(token === ":" ? { key: word.replace(/^["']|["']$/g, ""), column: wordColumn } : { key: ITEM, column: index - lineStart });
+      steps.push(
+        token === ":"
+          ? { key: word.replace(/^["']|["']$/g, ""), column: wordColumn }
+          : { key: ITEM, column: index - lineStart },
+      );
       word = "";
     } else if ("{[,]}".includes(token)) {
       if (token === "[") steps.push({ key: ITEM, column: Infinity });

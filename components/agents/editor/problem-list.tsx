@@ -3,7 +3,13 @@ import { cn } from "@/components/ui/cn";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { LineNote } from "./yaml-editor";
 
-type ProblemListProps = { problems: readonly LineNote[]; label?: string; warning?: boolean; onLine?: (line: number) => void; className?: string };
+type ProblemListProps = {
+  problems: readonly LineNote[];
+  label?: string;
+  warning?: boolean;
+  onLine?: (line: number) => void;
+  className?: string;
+};
 
 export function ProblemList({ problems, label = "Problems", warning, onLine, className }: ProblemListProps) {
   if (problems.length === 0) return null;

@@ -86,7 +86,10 @@ export function YamlEditor({
     if (!editor) return;
     const changes = difference(editor.state.doc.toString(), value.replace(/\r\n?/g, "\n"));
     if (changes) editor.dispatch({ changes, annotations: fromOutside.of(true) });
-    const diagnostics = [...problems.map((note) => diagnosticOf(editor.state.doc, note, "error")), ...warnings.map((note) => diagnosticOf(editor.state.doc, note, "warning"))];
+    const diagnostics = [
+      ...problems.map((note) => diagnosticOf(editor.state.doc, note, "error")),
+      ...warnings.map((note) => diagnosticOf(editor.state.doc, note, "warning")),
+    ];
     editor.dispatch(setDiagnostics(editor.state, diagnostics));
   }, [value, problems, warnings]);
 
@@ -107,7 +110,11 @@ function lineAt(text: Text, line: number) {
   return text.line(Math.min(Math.max(line, 1), text.lines));
 }
 
-function diagnosticOf(text: Text, { message, remedy, line = 1, column = 1 }: LineNote, severity: Diagnostic["severity"]): Diagnostic {
+function diagnosticOf(
+  text: Text,
+  { message, remedy, line = 1, column = 1 }: LineNote,
+  severity: Diagnostic["severity"],
+): Diagnostic {
   const { from, to } = lineAt(text, line);
   const start = from + column - 1;
   return { from: start < to ? start : from, to, severity, message: [message, remedy].join(" ").trim() };

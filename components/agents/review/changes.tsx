@@ -7,7 +7,13 @@ import { TextDiff } from "./text-diff";
 
 const GROUPS = {
   wider: { title: "Wider", tone: "severe", Icon: ArrowUpRight, color: "text-high", none: "Nothing gets wider." },
-  narrower: { title: "Narrower", tone: "success", Icon: ArrowDownRight, color: "text-low", none: "Nothing gets narrower." },
+  narrower: {
+    title: "Narrower",
+    tone: "success",
+    Icon: ArrowDownRight,
+    color: "text-low",
+    none: "Nothing gets narrower.",
+  },
   other: { title: "Other changes", tone: "neutral", Icon: Dot, color: "text-muted", none: undefined },
 } as const;
 

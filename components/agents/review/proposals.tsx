@@ -82,7 +82,13 @@ function ProposalDialog({ proposal, onClose }: { proposal: Proposal & { source: 
         )
       }
     >
-      {isOvertaken && <Callout tone="danger" className="mb-4" title="Another version has gone live since, so this must be proposed again." />}
+      {isOvertaken && (
+        <Callout
+          tone="danger"
+          className="mb-4"
+          title="Another version has gone live since, so this must be proposed again."
+        />
+      )}
       <ReviewBody {...state} />
     </Dialog>
   );

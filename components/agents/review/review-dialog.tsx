@@ -35,7 +35,12 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
 
   async function submit(values: FormData) {
     if (!review) return;
-    const body = { source: review.source, environment, message: textOf(values, "message"), base_version: review.live_version };
+    const body = {
+      source: review.source,
+      environment,
+      message: textOf(values, "message"),
+      base_version: review.live_version,
+    };
     try {
       if (review.second_person) {
         await propose.mutateAsync(body);
@@ -58,7 +63,10 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
       onOpenChange={onClose}
       className={REVIEW_SIZE}
       title={`Publish ${agent} to ${environment}`}
-      description={review && `${review.live_version ? `Compared with version ${review.live_version}, which is live.` : "Nothing is live there yet."}${review.second_person ? " A second person must publish it." : ""}`}
+      description={
+        review &&
+        `${review.live_version ? `Compared with version ${review.live_version}, which is live.` : "Nothing is live there yet."}${review.second_person ? " A second person must publish it." : ""}`
+      }
       onSubmit={submit}
       footer={
         <div className="flex w-full flex-wrap gap-2">
@@ -72,7 +80,12 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
             autoComplete="off"
             className="flex-1 basis-40"
           />
-          <Button type="submit" variant="primary" disabled={!isPublishable(state) || Boolean(obstacle)} pending={publish.isPending || propose.isPending}>
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={!isPublishable(state) || Boolean(obstacle)}
+            pending={publish.isPending || propose.isPending}
+          >
             {review?.second_person ? "Propose" : "Publish"}
           </Button>
         </div>

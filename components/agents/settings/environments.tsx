@@ -77,7 +77,9 @@ function EnvironmentRow({ name, agents, second_person }: { name: string; agents:
           <Switch
             aria-label={`${name} needs a second person`}
             checked={second_person}
-            onChange={(event) => change.mutate(event.target.checked, { onError: (error) => toast.error(errorMessage(error)) })}
+            onChange={(event) =>
+              change.mutate(event.target.checked, { onError: (error) => toast.error(errorMessage(error)) })
+            }
           />
           <span className="whitespace-nowrap text-muted">{second_person ? "Needed" : "Not needed"}</span>
         </div>

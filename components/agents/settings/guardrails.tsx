@@ -19,7 +19,11 @@ import type { Guardrails } from "@/lib/policy/schema/guardrails";
 import { useGuardrails, useSaveGuardrails } from "./queries";
 
 const TABLES = [
-  { table: "read", title: "Reading files", hint: "Such as **/.env. A file that may not be read may not be written either." },
+  {
+    table: "read",
+    title: "Reading files",
+    hint: "Such as **/.env. A file that may not be read may not be written either.",
+  },
   { table: "write", title: "Writing files", hint: "Such as **/.git/hooks/**." },
   { table: "commands", title: "Commands", hint: "Such as git push *." },
   { table: "hosts", title: "Hosts", hint: "Such as *.internal.example." },
@@ -67,7 +71,8 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
   return (
     <Form onSubmit={submit}>
       <p className="text-muted">
-        Guardrails tighten every agent in every environment, whatever its policy says. They never grant. Write one pattern a line.{" "}
+        Guardrails tighten every agent in every environment, whatever its policy says. They never grant. Write one
+        pattern a line.{" "}
         {inForce.updated_at && (
           <>
             Last changed by {inForce.updated_by}, <RelativeTime time={inForce.updated_at} />.
@@ -78,9 +83,12 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
         <Callout
           tone="warning"
           title="Some of the shipped guardrails are missing"
-          action={!readOnly && <Button onClick={() => setEdited({ revision, guardrails: shipped })}>Put them back</Button>}
+          action={
+            !readOnly && <Button onClick={() => setEdited({ revision, guardrails: shipped })}>Put them back</Button>
+          }
         >
-          They keep agents from secret files, from Gatehouse's own state, and from the settings that switch its checks off.
+          They keep agents from secret files, from Gatehouse's own state, and from the settings that switch its checks
+          off.
         </Callout>
       )}
       {TABLES.map(({ table, title, hint }) => (
@@ -97,7 +105,13 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
                   className="field-sizing-content min-h-14 font-mono md:text-xs md:leading-5"
                   value={guardrails[table]?.[tier]?.join("\n") ?? ""}
                   onChange={({ target }) =>
-                    setEdited({ revision, guardrails: { ...guardrails, [table]: { ...guardrails[table], [tier]: target.value.split("\n") } } })
+                    setEdited({
+                      revision,
+                      guardrails: {
+                        ...guardrails,
+                        [table]: { ...guardrails[table], [tier]: target.value.split("\n") },
+                      },
+                    })
                   }
                 />
               </Field>
@@ -107,7 +121,10 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
       ))}
       {edited && (
         <div className="sticky bottom-(--bottom-bar) flex flex-wrap items-center justify-end gap-2 border-t bg-canvas py-3">
-          <ErrorCallout error={problems.length > 0 ? "A pattern above is not valid, so nothing was saved." : save.error} className="w-full" />
+          <ErrorCallout
+            error={problems.length > 0 ? "A pattern above is not valid, so nothing was saved." : save.error}
+            className="w-full"
+          />
           <p className="mr-auto text-muted max-md:hidden">Saving reaches every connected runtime at once.</p>
           <Button onClick={reset}>Discard changes</Button>
           <Button type="submit" variant="primary" pending={save.isPending}>
@@ -138,7 +155,8 @@ function withShipped(guardrails: Guardrails): Guardrails | undefined {
   for (const { table } of TABLES) {
     const deny = guardrails[table]?.deny ?? [];
     const missing = DEFAULT_GUARDRAILS[table]?.deny?.filter((pattern) => !deny.includes(pattern)) ?? [];
-    if (missing.length > 0) whole = { ...guardrails, ...whole, [table]: { ...guardrails[table], deny: [...deny, ...missing] } };
+    if (missing.length > 0)
+      whole = { ...guardrails, ...whole, [table]: { ...guardrails[table], deny: [...deny, ...missing] } };
   }
   return whole;
 }

@@ -71,7 +71,8 @@ function VersionChanges({ agent, version, source }: { agent: string; version: nu
   const others = Array.from({ length: latest + 1 }, (_, index) => latest - index).filter((other) => other !== version);
   const diff = useQuery({
     queryKey: ["agents", "diff", agent, version, from],
-    queryFn: () => api("GET /api/v1/agents/{name}/versions/{version}/diff", { params: { name: agent, version }, query: { from } }),
+    queryFn: () =>
+      api("GET /api/v1/agents/{name}/versions/{version}/diff", { params: { name: agent, version }, query: { from } }),
   });
   return (
     <Card>
@@ -114,14 +115,20 @@ function VersionActions({ agent, environment, version, source }: VersionProps & 
       {mayPublish && behind.length > 0 && (
         <Menu trigger={<Button>Promote</Button>}>
           {behind.map((name) => (
-            <MenuItem key={name} onSelect={() => setRelease({ environment: name, message: `Promote version ${version}` })}>
+            <MenuItem
+              key={name}
+              onSelect={() => setRelease({ environment: name, message: `Promote version ${version}` })}
+            >
               To {name}
             </MenuItem>
           ))}
         </Menu>
       )}
       {mayPublish && liveIn(environment) > version && (
-        <Button variant="primary" onClick={() => setRelease({ environment, message: `Roll back to version ${version}` })}>
+        <Button
+          variant="primary"
+          onClick={() => setRelease({ environment, message: `Roll back to version ${version}` })}
+        >
           Roll back to this version
         </Button>
       )}

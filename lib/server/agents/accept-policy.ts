@@ -4,7 +4,8 @@ import {
   formatProblem,
   type Policy,
   type PolicyProblem,
-  problemOfTest, readPolicy,
+  problemOfTest,
+  readPolicy,
   runPolicyTests,
   Source,
 } from "@/lib/policy";
@@ -49,7 +50,11 @@ export async function acceptPolicy(db: Transaction, text: string): Promise<Candi
 export function testFailures({ policy, written }: Candidate): PolicyProblem[] {
   return runPolicyTests(policy)
     .filter((test) => !test.passed)
-    .map((test) => ({ ...problemOfTest(test), remedy: "Change the policy or the test.", ...written.locate(test.path) }));
+    .map((test) => ({
+      ...problemOfTest(test),
+      remedy: "Change the policy or the test.",
+      ...written.locate(test.path),
+    }));
 }
 
 export function requireStorable(source: string): void {

@@ -1,6 +1,6 @@
-import { sameValue } from "@/lib/policy/editing/rewrite";
 import { BOUNDS, type Call, type PolicyTest } from "@/lib/policy";
 import { applyEdits, editValue, rewriteSource } from "@/lib/policy/editing/edits";
+import { sameValue } from "@/lib/policy/editing/rewrite";
 import { leastPrivilegePolicy, narrowestGrant } from "@/lib/policy/suggest";
 import { testFor } from "@/lib/policy/suggest/test-for";
 import { Problem } from "@/lib/server/platform/http/problem";
@@ -13,7 +13,7 @@ import { changesBetween } from "./review/changes";
 import { maskedReader } from "./review/masked-reads";
 import { type RecordedCall, scanCalls } from "./review/recorded-calls";
 
-const MAX_DISTINCT_CALLS = 20_000;
+const MAX_DISTINCT_CALLS = 10_000;
 
 async function openDraft(services: Services, place: Place) {
   const draft = await readDraft(services.db, place);
@@ -21,34 +21,51 @@ async function openDraft(services: Services, place: Place) {
   return { draft, policy, source, guardrails: await enforcedGuardrails(services) };
 }
 
-export const draftGrant: Handler<"POST /api/v1/drafts/{environment}/{agent}/grants"> = async (services, { person, params, body }) => {
+export const draftGrant: Handler<"POST /api/v1/drafts/{environment}/{agent}/grants"> = async (
+  services,
+  { person, params, body },
+) => {
   const { draft, policy, source, guardrails } = await openDraft(services, params);
   if (body.truncated?.length && maskedReader(policy.document)({ ...body, masked: [] })) {
     throw new Problem("unprocessable", "The log holds this call cut short, so no rule can be made from it.");
   }
   const { tool, args, context, masked } = body;
-  const grant = narrowestGrant(policy.document, { tool, args, context }, { guardrails, masked });
+  const grant = narrowestGrant(policy.document, { tool, args, context }, { guardrails, masked: argumentPaths(masked) });
   if (!grant.ok) throw new Problem("unprocessable", grant.reason);
   await replaceDraft(services, person, draft, applyEdits(source, grant.edits));
   const changes = changesBetween(policy.document, editValue(policy.document, grant.edits)).map(({ text }) => text);
-  return { tier: grant.tier, changes: changes.length > 0 ? changes : ["The draft allows this call already."] };
+  return { tier: grant.tier, changes };
 };
 
-export const draftTest: Handler<"POST /api/v1/drafts/{environment}/{agent}/tests"> = async (services, { person, params, body }) => {
+export const draftTest: Handler<"POST /api/v1/drafts/{environment}/{agent}/tests"> = async (
+  services,
+  { person, params, body },
+) => {
   const { draft, policy, source } = await openDraft(services, params);
   if (maskedReader(policy.document)(body)) {
-    throw new Problem("unprocessable", "A rule reads a value that the log holds masked, so a test of it would prove nothing. Type the call into the simulator.");
+    throw new Problem(
+      "unprocessable",
+      "A rule reads a value that the log holds masked, so a test of it would prove nothing. Type the call into the simulator.",
+    );
   }
   const call = { tool: body.tool, args: body.args, context: body.context };
   const { tier } = policy.decide(call);
   const value = testFor(call, tier);
   // A test of the same call that was saved before a rule allowed it would now block publishing.
   const others = (policy.document.tests ?? []).filter((test) => !sameCall(test, value));
-  await replaceDraft(services, person, draft, applyEdits(source, [{ op: "set", path: ["tests"], value: [...others, value] }]));
+  await replaceDraft(
+    services,
+    person,
+    draft,
+    applyEdits(source, [{ op: "set", path: ["tests"], value: [...others, value] }]),
+  );
   return { expect: tier, replaced: others.length < (policy.document.tests?.length ?? 0) };
 };
 
-export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent}/from-traffic"> = async (services, { person, params, body, http }) => {
+export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent}/from-traffic"> = async (
+  services,
+  { person, params, body, http },
+) => {
   const { draft, policy, source, guardrails } = await openDraft(services, params);
   const distinct = new Map<string, Call & { masked?: string[] }>();
   let calls = 0;
@@ -57,16 +74,21 @@ export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent
     // Only what really ran, or was asked about, was needed: an attempt that was refused earns no grant.
     if (outcome === "deny") return false;
     calls++;
-    distinct.set(JSON.stringify([tool, args, context]), { tool, args, context, masked });
-    return distinct.size > MAX_DISTINCT_CALLS;
+    distinct.set(JSON.stringify([tool, args, context]), { tool, args, context, masked: argumentPaths(masked) });
+    return distinct.size >= MAX_DISTINCT_CALLS;
   }
 
-  await scanCalls(services, { ...params, days: BOUNDS.observeDays, signal: requestSignal(services, http), visit });
-  if (calls === 0) throw new Problem("unprocessable", `${params.agent} has made no calls in ${params.environment} to draft from.`);
+  const { capped } = await scanCalls(services, { ...params, days: BOUNDS.observeDays, signal: requestSignal(services, http), visit });
+  if (calls === 0)
+    throw new Problem("unprocessable", `${params.agent} has made no calls in ${params.environment} to draft from.`);
   const { document, refused } = leastPrivilegePolicy(policy.document, [...distinct.values()], { guardrails });
   await replaceDraft(services, person, { ...draft, revision: body.revision }, rewriteSource(source, document));
-  return { calls, refused };
+  return { calls, capped: capped || distinct.size >= MAX_DISTINCT_CALLS, refused };
 };
+
+function argumentPaths(masked: string[] = []): string[] {
+  return masked.filter((path) => path.startsWith("args.")).map((path) => path.slice("args.".length));
+}
 
 function sameCall(a: PolicyTest, b: PolicyTest): boolean {
   return sameValue([a.tool, a.args ?? {}, a.context ?? {}, a.task], [b.tool, b.args ?? {}, b.context ?? {}, b.task]);

@@ -91,7 +91,9 @@ export function editDrafts(
 
 /** Stores a text that was worked out from `read`, unless the draft has changed meanwhile. */
 export function replaceDraft(services: Services, editor: { email: string }, read: Draft, source: string) {
-  return services.change(async (change) => store(change, editor, await takeDraft(change.tx, read, read.revision), source));
+  return services.change(async (change) =>
+    store(change, editor, await takeDraft(change.tx, read, read.revision), source),
+  );
 }
 
 function editedText({ agent, source }: Draft, edits: readonly PolicyEdit[]): string {

@@ -1,9 +1,9 @@
-import { draftFromTraffic, draftGrant, draftTest } from "./draft-from-calls";
 import { policyJsonSchema } from "@/lib/policy/schema/json-schema";
 import type { Feature } from "@/lib/server/platform/feature";
 import { found } from "@/lib/server/platform/http/problem";
 import { route } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
+import { draftFromTraffic, draftGrant, draftTest } from "./draft-from-calls";
 import { discardDraft, editDrafts, listDrafts, readDraft, saveDraft } from "./drafts";
 import { addEnvironment, changeEnvironment, listEnvironments, removeEnvironment } from "./environments";
 import { readGuardrails, replaceGuardrails } from "./guardrails";

@@ -47,8 +47,8 @@ export async function release({ tx, recordAction, announce }: Change, details: R
   });
   await tx.draft.deleteMany({ where: { ...place, source: candidate.source } });
 
-  const detail = { replaces: live?.version, proposed_by: proposedBy };
-  recordAction(publisher, "agent.publish", { ...place, version, digest, text: message, detail });
+  const detail = { replaces: live?.version };
+  recordAction(publisher, "agent.publish", { ...place, version, digest, user: proposedBy, text: message, detail });
   announce("agents");
   announce("drafts");
   return { ...presentVersion(published), environment, changed: true };

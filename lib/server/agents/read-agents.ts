@@ -1,12 +1,12 @@
-import type { Transaction } from "@/lib/server/platform/database";
-import { changesBetween } from "./review/changes";
 import type { AgentSummary, VersionSummary } from "@/lib/contracts/agents";
 import { isObserving } from "@/lib/policy";
+import type { Transaction } from "@/lib/server/platform/database";
 import type { AgentVersion } from "@/lib/server/platform/generated/client";
 import { found } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { pageOf } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
+import { changesBetween } from "./review/changes";
 
 export async function summariseAgents({ db, sql, policies }: Services, name?: string): Promise<AgentSummary[]> {
   const [latest, deployments] = await Promise.all([
@@ -52,7 +52,10 @@ export const readVersion: Handler<"GET /api/v1/agents/{name}/versions/{version}"
   return { ...presentVersion(row), source: row.source };
 };
 
-export const diffVersions: Handler<"GET /api/v1/agents/{name}/versions/{version}/diff"> = async ({ db }, { params, query }) => {
+export const diffVersions: Handler<"GET /api/v1/agents/{name}/versions/{version}/diff"> = async (
+  { db },
+  { params, query },
+) => {
   const { from = params.version - 1 } = query;
   const after = await versionRow(db, params.name, params.version);
   const before = from > 0 ? await versionRow(db, params.name, from) : undefined;

@@ -21,7 +21,11 @@ export default async function run() {
   const server = await startGatehouse();
   const source = TEMPLATES.find(({ id }) => id === "coding").source("coder");
   await server.publish(source);
-  const calls = Array.from({ length: CALLS }, (_, n) => ({ ...SHAPES[n % SHAPES.length](n), context, daysAgo: (6 * n) / CALLS }));
+  const calls = Array.from({ length: CALLS }, (_, n) => ({
+    ...SHAPES[n % SHAPES.length](n),
+    context,
+    daysAgo: (6 * n) / CALLS,
+  }));
   await recordCalls(server, "coder", calls);
   const body = { source: source.replace(/^( {2}Write:\s+(?:\{ )?tier: )low/m, "$1high") };
 
@@ -40,7 +44,8 @@ export default async function run() {
         await sleep(10);
       }
       const { replay } = await review;
-      if (replay.calls !== CALLS || replay.narrower !== CALLS / 4) throw new Error(`A wrong replay: ${JSON.stringify(replay)}`);
+      if (replay.calls !== CALLS || replay.narrower !== CALLS / 4)
+        throw new Error(`A wrong replay: ${JSON.stringify(replay)}`);
       return (performance.now() - start) / 1000;
     },
   });

@@ -7,7 +7,8 @@ import { shopPolicy } from "@/tests/support/policies";
 import { freshName, readDraft, recordCalls, saveDraft } from "./support";
 
 const api = useApi();
-const textOf = (agent) => `agent: ${agent}\n# kept\ntools:\n  a: { tier: low }\n  b: { tier: low }\n  c: { tier: low }\n`;
+const textOf = (agent) =>
+  `agent: ${agent}\n# kept\ntools:\n  a: { tier: low }\n  b: { tier: low }\n  c: { tier: low }\n`;
 const withTier = (text, tool, tier) => text.replace(`${tool}: { tier: low }`, `${tool}: { tier: ${tier} }`);
 const edit = (drafts) => api.admin("POST /api/v1/drafts/edits", { body: { environment: "production", drafts } });
 
@@ -82,7 +83,10 @@ test("a denied call becomes a narrow rule and a test, but a guardrail's denial d
       body: { tool: "read_file", args: { path }, ...more },
     });
   expect(await send("tests", "docs/a.md")).toEqual({ expect: "deny", replaced: false });
-  expect(await send("grants", "docs/a.md")).toMatchObject({ tier: "low", changes: [expect.stringContaining("docs/a.md")] });
+  expect(await send("grants", "docs/a.md")).toMatchObject({
+    tier: "low",
+    changes: [expect.stringContaining("docs/a.md")],
+  });
   expect(await send("tests", "docs/a.md")).toEqual({ expect: "low", replaced: true });
   expect((await refusalOf(send("grants", ".env"))).message).toMatch(/guardrail/);
   for (const what of ["grants", "tests"]) {
@@ -102,15 +106,21 @@ test("observed traffic becomes a policy that allows it, nothing else, and is enf
     { tool: "read_file", args: { path: "docs/a.md" } },
     { tool: "write_file", args: { path: "refused.md" }, outcome: "deny", tier: "deny" },
   ]);
-  expect((await api.admin("GET /api/v1/agents/{name}", { params: { name: agent } })).live).toMatchObject([{ observe_until }]);
+  expect((await api.admin("GET /api/v1/agents/{name}", { params: { name: agent } })).live).toMatchObject([
+    { observe_until },
+  ]);
   const { revision } = await readDraft(api.admin, agent);
   const params = { environment: "production", agent };
-  const drafted = await api.admin("POST /api/v1/drafts/{environment}/{agent}/from-traffic", { params, body: { revision } });
-  expect(drafted).toEqual({ calls: 2, refused: [] });
+  const drafted = await api.admin("POST /api/v1/drafts/{environment}/{agent}/from-traffic", {
+    params,
+    body: { revision },
+  });
+  expect(drafted).toEqual({ calls: 2, capped: false, refused: [] });
 
   await api.publish((await readDraft(api.admin, agent)).source);
   const { client } = await api.runtimeKey([agent]);
-  const outcomeOf = async (tool, args) => (await client("POST /api/v1/decide", { body: { agent, tool, args, request_id: "r" } })).outcome;
+  const outcomeOf = async (tool, args) =>
+    (await client("POST /api/v1/decide", { body: { agent, tool, args, request_id: "r" } })).outcome;
   expect(await outcomeOf("read_file", { path: "docs/a.md" })).toBe("allow");
   expect(await outcomeOf("read_file", { path: "src/b.ts" })).toBe("deny");
   expect(await outcomeOf("write_file", { path: "refused.md" })).toBe("deny");

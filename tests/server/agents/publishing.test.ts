@@ -9,7 +9,12 @@ import { actionsOf, freshName } from "./support";
 const api = useApi();
 const textOf = (agent, tier) => `agent: ${agent}\ntools:\n  ping: { tier: ${tier} }\n`;
 const liveOf = async (name) =>
-  Object.fromEntries((await api.admin("GET /api/v1/agents/{name}", { params: { name } })).live.map((live) => [live.environment, live.version]));
+  Object.fromEntries(
+    (await api.admin("GET /api/v1/agents/{name}", { params: { name } })).live.map((live) => [
+      live.environment,
+      live.version,
+    ]),
+  );
 
 let proposer;
 let second;
@@ -28,7 +33,11 @@ test("a rollback is a new version with the old digest, and a promotion keeps its
   expect(await api.publish(textOf(agent, "high"))).toMatchObject({ version: 3, digest: first.digest });
   expect(await liveOf(agent)).toEqual({ production: 3, staging: 2 });
 
-  const diff = (version, from) => api.admin("GET /api/v1/agents/{name}/versions/{version}/diff", { params: { name: agent, version }, query: { from } });
+  const diff = (version, from) =>
+    api.admin("GET /api/v1/agents/{name}/versions/{version}/diff", {
+      params: { name: agent, version },
+      query: { from },
+    });
   expect((await diff(2)).changes).toMatchObject([{ direction: "wider" }]);
   expect((await diff(3)).changes).toMatchObject([{ direction: "narrower" }]);
   expect((await diff(3, 1)).changes).toEqual([]);
@@ -47,7 +56,10 @@ test("with a second person needed, nobody publishes, promotes or rolls back alon
   const proposal = await propose(textOf(agent, "high"));
   expect((await refusalOf(publishAs(proposer, proposal))).status).toBe(403);
   expect(await publishAs(second, proposal)).toMatchObject({ version: 2, author: proposer.email });
-  expect((await actionsOf(api, agent)).at(-1)).toMatchObject({ actor: second.email, detail: { proposed_by: proposer.email } });
+  expect((await actionsOf(api, agent)).at(-1)).toMatchObject({
+    actor: second.email,
+    user: proposer.email,
+  });
   expect((await refusalOf(api.publish(textOf(agent, "low"), { environment: "guarded" }))).status).toBe(403);
   const switchOff = { params: { name: "guarded" }, body: { second_person: false } };
   expect((await refusalOf(proposer.client("PATCH /api/v1/environments/{name}", switchOff))).status).toBe(403);
@@ -80,8 +92,11 @@ test("guardrails ship on, tighten every agent at once, and each change is record
   const agent = freshName();
   await api.publish({ agent, workspace: "/srv", tools: { read_file: { tier: "low" } }, read: { low: ["**"] } });
   const { client } = await api.runtimeKey([agent]);
-  const read = async (path) => (await client("POST /api/v1/decide", { body: { agent, tool: "read_file", args: { path }, request_id: "r" } })).outcome;
-  const save = (guardrails, revision, as = api.admin) => as("PUT /api/v1/guardrails", { body: { guardrails, revision } });
+  const read = async (path) =>
+    (await client("POST /api/v1/decide", { body: { agent, tool: "read_file", args: { path }, request_id: "r" } }))
+      .outcome;
+  const save = (guardrails, revision, as = api.admin) =>
+    as("PUT /api/v1/guardrails", { body: { guardrails, revision } });
   expect([await read(".env"), await read("payroll.csv")]).toEqual(["deny", "allow"]);
 
   const stricter = { ...DEFAULT_GUARDRAILS, read: { deny: [...DEFAULT_GUARDRAILS.read.deny, "**/payroll.*"] } };
@@ -89,7 +104,9 @@ test("guardrails ship on, tighten every agent at once, and each change is record
   await save(stricter, 0);
   expect([await read(".env"), await read("payroll.csv")]).toEqual(["deny", "deny"]);
   expect((await refusalOf(save({}, 0))).status).toBe(409);
-  expect((await refusalOf(save({ hosts: { deny: ["a b"] } }, 1))).errors).toMatchObject([{ path: "guardrails.hosts.deny.0" }]);
+  expect((await refusalOf(save({ hosts: { deny: ["a b"] } }, 1))).errors).toMatchObject([
+    { path: "guardrails.hosts.deny.0" },
+  ]);
   expect((await actionsOf(api, null)).at(-1)).toMatchObject({
     action: "guardrails.change",
     detail: { added: ["read.deny: **/payroll.*"], removed: [] },
@@ -97,6 +114,6 @@ test("guardrails ship on, tighten every agent at once, and each change is record
 });
 
 test("anyone may read the format's JSON Schema, which tells a policy from a typo", async () => {
-  const fits = new Ajv({ validateFormats: false }).compile(await api.anonymous("GET /api/v1/policy.schema.json"));
+  const fits = new Ajv({ validateFormats: false, allowUnionTypes: true }).compile(await api.anonymous("GET /api/v1/policy.schema.json"));
   expect([fits(shopPolicy("shop")), fits(shopPolicy("shop", { tols: {} }))]).toEqual([true, false]);
 });

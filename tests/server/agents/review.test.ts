@@ -8,7 +8,11 @@ import { DAY, freshName, recordCalls } from "./support";
 
 const api = useApi();
 const review = (policy) => api.admin("POST /api/v1/policies/review", { body: { source: writePolicy(policy) } });
-const changed = (policy, ...pairs) => editValue(policy, pairs.map(([path, value]) => ({ op: "set", path: path.split("."), value })));
+const changed = (policy, ...pairs) =>
+  editValue(
+    policy,
+    pairs.map(([path, value]) => ({ op: "set", path: path.split("."), value })),
+  );
 
 test("a review says what widens, what narrows, which recorded calls flip and how many approvals to expect", async () => {
   const live = shopPolicy(freshName());
@@ -45,7 +49,10 @@ test("a review says what widens, what narrows, which recorded calls flip and how
   expect((await review(readsAddress)).replay).toMatchObject({ unreplayable: 1, flips: [] });
 });
 
-const input = { type: "object", properties: { to: { type: "string" }, total: { type: "string" }, cc: { items: { format: "email" } } } };
+const input = {
+  type: "object",
+  properties: { to: { type: "string" }, total: { type: "string" }, cc: { items: { format: "email" } } },
+};
 test.each([
   ["a condition's argument", { require: { to: { prefix: "a" } } }, { masked: ["args.to"] }, true],
   ["another argument", { require: { total: { prefix: "a" } } }, { masked: ["args.to"] }, false],
@@ -55,7 +62,12 @@ test.each([
   ["what the schema leaves free", { input }, { masked: ["args.to"] }, false],
   ["a path", { kinds: { to: "read" } }, { masked: ["args.to"] }, true],
   ["the folder that paths start from", { kinds: { to: "read" } }, { masked: ["context.cwd"] }, true],
-  ["the context that it compares with", { require: { to: { equals_context: "user" } } }, { masked: ["context.user"] }, true],
+  [
+    "the context that it compares with",
+    { require: { to: { equals_context: "user" } } },
+    { masked: ["context.user"] },
+    true,
+  ],
   ["arguments that were cut short", {}, { truncated: ["args"] }, true],
 ])("whether a policy reads a masked value: %s", (_name, tool, lost, expected) => {
   expect(maskedReader({ agent: "a", tools: { mail: tool } })({ tool: "mail", ...lost })).toBe(expected);
@@ -80,7 +92,16 @@ test("only grants that are 30 days old and unused since are named", async () => 
   const old = shopPolicy(freshName(), { workspace: "/srv", read: { low: ["docs/**", "old/**"] } });
   old.tools.read_file = { tier: "low" };
   const document = JSON.stringify(old);
-  const row = { agent: old.agent, version: 1, source: document, document, digest: "", toolCount: 6, author: "", message: "" };
+  const row = {
+    agent: old.agent,
+    version: 1,
+    source: document,
+    document,
+    digest: "",
+    toolCount: 6,
+    author: "",
+    message: "",
+  };
   await api.services.db.agentVersion.create({ data: { ...row, createdAt: new Date(Date.now() - 31 * DAY) } });
   await api.publish(old);
   await recordCalls(api, old.agent, [
@@ -102,7 +123,10 @@ test("a review can come in parts, with progress", async () => {
   const policy = shopPolicy(freshName());
   await api.publish(policy);
   await recordCalls(api, policy.agent, Array(1500).fill({ tool: "get_order", args: { order: "A" } }));
-  const request = { body: JSON.stringify({ source: writePolicy(policy) }), headers: { accept: "application/x-ndjson" } };
+  const request = {
+    body: JSON.stringify({ source: writePolicy(policy) }),
+    headers: { accept: "application/x-ndjson" },
+  };
   const text = await (await api.admin.raw("POST /api/v1/policies/review", request)).text();
   expect(text.trim().split("\n").map(JSON.parse)).toMatchObject([
     { agent: policy.agent, changes: [] },
@@ -115,8 +139,12 @@ test("a review can come in parts, with progress", async () => {
 
 test("the simulator names the responsible line, or the guardrail", async () => {
   const source = `agent: a\nworkspace: /srv\ntools:\n  read_file: { tier: low }\nread:\n  low: ["**"]\n  high:\n    - hr/**\n`;
-  const simulate = (path) => api.admin("POST /api/v1/policies/simulate", { body: { source, tool: "read_file", args: { path } } });
-  expect(await simulate("hr/pay.csv")).toMatchObject({ decision: { tier: "high", line: 8 }, findings: [{ line: 4 }, { line: 8 }] });
+  const simulate = (path) =>
+    api.admin("POST /api/v1/policies/simulate", { body: { source, tool: "read_file", args: { path } } });
+  expect(await simulate("hr/pay.csv")).toMatchObject({
+    decision: { tier: "high", line: 8 },
+    findings: [{ line: 4 }, { line: 8 }],
+  });
   const { decision } = await simulate(".env");
   expect([decision.tier, decision.rule, decision.line]).toEqual(["deny", "guardrails.read.deny[0]", undefined]);
 });

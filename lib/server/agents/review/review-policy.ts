@@ -1,14 +1,14 @@
-import { lintPolicy } from "@/lib/policy/lint";
-import { changesBetween } from "./changes";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Note, ReviewSoFar } from "@/lib/contracts/reviews";
 import { compileVerified } from "@/lib/policy";
+import { lintPolicy } from "@/lib/policy/lint";
 import { type Candidate, readCandidate, requireCandidate, testFailures } from "@/lib/server/agents/accept-policy";
 import { liveVersionAt } from "@/lib/server/agents/drafts";
 import { requireEnvironment } from "@/lib/server/agents/environments";
 import { Problem } from "@/lib/server/platform/http/problem";
 import { SAFE_HEADERS } from "@/lib/server/platform/http/respond";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
+import { changesBetween } from "./changes";
 import { replayCalls } from "./replay";
 import { unusedGrants } from "./unused-grants";
 
@@ -63,5 +63,10 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
 };
 
 function lintNotes({ policy, written }: Candidate): Note[] {
-  return lintPolicy(policy.document).map(({ message, remedy, path }) => ({ message, remedy, path, ...written.locate(path) }));
+  return lintPolicy(policy.document).map(({ message, remedy, path }) => ({
+    message,
+    remedy,
+    path,
+    ...written.locate(path),
+  }));
 }
