@@ -28,9 +28,16 @@ export function AgentList() {
   const drafts = useDrafts().data?.items ?? [];
   const [{ q }, setFilters] = useUrlState({ q: "" });
   const [creating, setCreating] = useState(false);
-  const create = useCan("agents.write") && (<>
-<ButtonLink href="/import" prefetch={false}><Upload /> Import</ButtonLink>
-<Button variant="primary" onClick={() => setCreating(true)}><Plus /> New agent</Button></>);
+  const create = useCan("agents.write") && (
+    <>
+      <ButtonLink href="/import" prefetch={false}>
+        <Upload /> Import
+      </ButtonLink>
+      <Button variant="primary" onClick={() => setCreating(true)}>
+        <Plus /> New agent
+      </Button>
+    </>
+  );
 
   const rows = new Map<string, Row>(agents.data?.items.map((agent) => [agent.name, { ...agent, drafts: [] }]));
   for (const { agent: name, environment } of drafts) {

@@ -119,7 +119,7 @@ export const draftsEndpoints = {
     body: z.strictObject({ revision }),
     response: z.object({
       calls: z.int(),
-capped: z.boolean().describe("There were more, and only the most recent were used."),
+      capped: z.boolean().describe("There were more, and only the most recent were used."),
       refused: z
         .array(z.object({ tool: z.string(), reason: z.string(), count: z.int() }))
         .describe("Calls that stay denied."),

@@ -29,7 +29,9 @@ async function publishReviewed(page, version, environment = "production") {
   await expect(page.getByText(`Version ${version} is live in ${environment}`, { exact: true })).toBeVisible();
 }
 
-test("an author starts from a template, is helped by the editor, simulates a call and exports", async ({ signedIn }) => {
+test("an author starts from a template, is helped by the editor, simulates a call and exports", async ({
+  signedIn,
+}) => {
   const page = await signedIn("author");
   await page.goto("/agents");
   await button(page, "New agent").click();
@@ -61,14 +63,20 @@ test("an author starts from a template, is helped by the editor, simulates a cal
   expect(readFileSync(await (await download).path(), "latin1")).toMatch(/^PK.*policy\.yaml/s);
 });
 
-test("the review shows what a change does, a failing test blocks it, and it is rolled back and promoted", async ({ signedIn, server, admin }) => {
+test("the review shows what a change does, a failing test blocks it, and it is rolled back and promoted", async ({
+  signedIn,
+  server,
+  admin,
+}) => {
   await publish(admin, textOf("shop"));
   const call = await callerOf(server, admin, "shop");
   await call("refund", { amount: 80 });
   const page = await signedIn("author");
   await page.goto("/agents/shop");
 
-  await editorOf(page).fill(`${textOf("shop", 100)}tests:\n  - { tool: refund, args: { amount: 80 }, expect: medium }\n`);
+  await editorOf(page).fill(
+    `${textOf("shop", 100)}tests:\n  - { tool: refund, args: { amount: 80 }, expect: medium }\n`,
+  );
   await button(page, "Review and publish").click();
   await expect(region(page, "Tests")).toContainText("expects medium, and got low");
   await expect(region(page, "Recorded calls")).toContainText("1 of 1 call");
@@ -97,7 +105,10 @@ test("the review shows what a change does, a failing test blocks it, and it is r
   await publishReviewed(page, 3, "staging");
 });
 
-test("two people share a draft without overwriting each other, and a second one publishes", async ({ signedIn, admin }) => {
+test("two people share a draft without overwriting each other, and a second one publishes", async ({
+  signedIn,
+  admin,
+}) => {
   await publish(admin, textOf("pair"), { environment: "development" });
   const [first, second] = [await signedIn("author"), await signedIn("admin")];
   await second.goto("/settings/environments");
@@ -108,7 +119,9 @@ test("two people share a draft without overwriting each other, and a second one 
 
   // The first one's save is held up until the second has changed the same lines.
   const held = [];
-  await first.route("**/api/v1/drafts/development/pair", (route) => (route.request().method() === "PUT" && held.length === 0 ? held.push(route) : route.continue()));
+  await first.route("**/api/v1/drafts/development/pair", (route) =>
+    route.request().method() === "PUT" && held.length === 0 ? held.push(route) : route.continue(),
+  );
   await editorOf(first).fill(textOf("pair", 60));
   await editorOf(second).fill(textOf("pair", 70));
   await expect(second.getByText("Draft saved by admin@example.com")).toBeVisible();
@@ -131,7 +144,8 @@ test("a denied call in the log becomes a rule and a test", async ({ signedIn, se
   const call = await callerOf(server, admin, "desk");
   await call("refund", { amount: 600 }, "denied-refund");
   const page = await signedIn("author");
-  const [{ id }] = (await admin("GET /api/v1/requests/{request_id}", { params: { request_id: "denied-refund" } })).events;
+  const [{ id }] = (await admin("GET /api/v1/requests/{request_id}", { params: { request_id: "denied-refund" } }))
+    .events;
   await page.goto(`/requests/denied-refund?${new URLSearchParams({ event: id })}`);
   await button(page, "Draft a rule that allows it").click();
   await expect(page.getByText("In the draft, not yet published")).toBeVisible();
@@ -144,7 +158,11 @@ test("a denied call in the log becomes a rule and a test", async ({ signedIn, se
   expect([await call("refund", { amount: 600 }), await call("refund", { amount: 601 })]).toEqual(["allow", "deny"]);
 });
 
-test("an observed agent's traffic is drafted into a policy, under guardrails that an admin edits", async ({ signedIn, server, admin }) => {
+test("an observed agent's traffic is drafted into a policy, under guardrails that an admin edits", async ({
+  signedIn,
+  server,
+  admin,
+}) => {
   const page = await signedIn("admin");
   await page.goto("/settings/guardrails");
   await page.getByRole("group", { name: "Tools" }).getByLabel("Denied").fill("drop_*\n");

@@ -78,7 +78,12 @@ export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent
     return distinct.size >= MAX_DISTINCT_CALLS;
   }
 
-  const { capped } = await scanCalls(services, { ...params, days: BOUNDS.observeDays, signal: requestSignal(services, http), visit });
+  const { capped } = await scanCalls(services, {
+    ...params,
+    days: BOUNDS.observeDays,
+    signal: requestSignal(services, http),
+    visit,
+  });
   if (calls === 0)
     throw new Problem("unprocessable", `${params.agent} has made no calls in ${params.environment} to draft from.`);
   const { document, refused } = leastPrivilegePolicy(policy.document, [...distinct.values()], { guardrails });

@@ -114,6 +114,8 @@ test("guardrails ship on, tighten every agent at once, and each change is record
 });
 
 test("anyone may read the format's JSON Schema, which tells a policy from a typo", async () => {
-  const fits = new Ajv({ validateFormats: false, allowUnionTypes: true }).compile(await api.anonymous("GET /api/v1/policy.schema.json"));
+  const fits = new Ajv({ validateFormats: false, allowUnionTypes: true }).compile(
+    await api.anonymous("GET /api/v1/policy.schema.json"),
+  );
   expect([fits(shopPolicy("shop")), fits(shopPolicy("shop", { tols: {} }))]).toEqual([true, false]);
 });
