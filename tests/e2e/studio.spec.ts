@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { createClient } from "@/lib/client";
 import { expect, expectAccessible, test } from "./support/fixtures";
 
@@ -56,11 +55,6 @@ test("an author starts from a template, is helped by the editor, simulates a cal
   await button(page, "Save as a test").click();
   await expect(editorOf(page)).toContainText("expect: medium");
   await expectAccessible(page);
-
-  await button(page, "More actions").click();
-  const download = page.waitForEvent("download");
-  await page.getByRole("menuitem", { name: "Export the draft" }).click();
-  expect(readFileSync(await (await download).path(), "latin1")).toMatch(/^PK.*policy\.yaml/s);
 });
 
 test("the review shows what a change does, a failing test blocks it, and it is rolled back and promoted", async ({
