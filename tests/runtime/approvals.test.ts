@@ -17,8 +17,10 @@ test("an approved call runs once, after the approver could read its story, with 
   task.plan([{ tool: "send_email" }]);
   const run = vi.fn(async () => "sent");
   const started = Date.now();
-  const sending = task.perform("send_email", EMAIL, run);
+  const sending = task.perform("send_email", EMAIL, run, { currentText: "The last draft" });
   const request = await shop.pending();
+  const shown = await api.admin("GET /api/v1/approvals/{id}/background", { params: { id: request.id } });
+  expect(shown.current_text).toBe("The last draft");
   expect((await shop.events(task.requestId)).map(({ type }) => type)).toEqual(["input", "plan", "decision"]);
   await until(() => Date.now() - started > 400);
   expect(run).not.toHaveBeenCalled();
@@ -160,4 +162,24 @@ test("an edit that this runtime would deny or redact, or an allow with no approv
     expect((await refusalOf(task.call("send_email", EMAIL, run))).reason).toMatch(reason);
   }
   expect(run).not.toHaveBeenCalled();
+});
+
+test.each([80, 20])("a call that the approver narrows to %i runs as edited, and the caller is told", async (amount) => {
+  const shop = await arrange(api);
+  const { task } = await shop.start();
+  const run = vi.fn((args) => args.amount);
+  const refunding = task.perform("refund", { amount: 400 }, run);
+  const request = await shop.pending();
+  await shop.answer(request, "approve", { args: { amount } });
+  expect(await refunding).toMatchObject({ result: amount, args: { amount }, edited: true, approvalId: request.id });
+  expect(run).toHaveBeenCalledOnce();
+});
+
+test("an approver can invite another try", async () => {
+  const shop = await arrange(api);
+  const { task } = await shop.start();
+  const refused = refusalOf(task.call("refund", { amount: 100 }, vi.fn()));
+  await shop.answer(await shop.pending(), "reject", { justification: "Try a smaller amount", allow_retry: true });
+  expect(await refused).toMatchObject({ code: "rejected" });
+  expect(await task.call("refund", { amount: 5 }, () => "ran")).toBe("ran");
 });

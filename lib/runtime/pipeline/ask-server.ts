@@ -13,6 +13,7 @@ const BRIEF_OUTAGE_MS = 3000;
 /** And for one that does, until the server has said when its request expires. */
 const LONG_OUTAGE_MS = 24 * 60 * 60 * 1000;
 const EXPIRY_MARGIN_MS = 300;
+const MAX_CURRENT_TEXT = 200_000;
 const CODE_OF: Partial<Record<string, RefusalCode>> = {
   rejected: "rejected",
   expired: "expired",
@@ -96,6 +97,7 @@ export async function askServer(attempt: Attempt): Promise<Decision> {
 
 async function decide(attempt: Attempt, minTier: Tier, wait: number, signal: AbortSignal, withinMs: number) {
   const { session, state } = attempt.task;
+  const { currentText } = attempt.options;
   const request = new AbortController();
   const abort = () => request.abort();
   signal.throwIfAborted();
@@ -120,6 +122,7 @@ async function decide(attempt: Attempt, minTier: Tier, wait: number, signal: Abo
         flagged: state.flagged,
         step: attempt.step,
         runtime: session.id,
+        current_text: currentText !== undefined && currentText.length <= MAX_CURRENT_TEXT ? currentText : undefined,
       },
     });
   } finally {

@@ -68,6 +68,8 @@ export interface AuthorizeOptions {
   wait?: number | false;
   /** Where to follow links, expand globs and look into searched folders. This machine's disk when absent. */
   disk?: Disk;
+  /** The text that a write would replace, so that the approver sees a diff. Left out past 200,000 characters. */
+  currentText?: string;
   /** Called when an approver has been asked. */
   onWaiting?(handle: ApprovalHandle): void;
 }
