@@ -1,4 +1,4 @@
-import { Bot, Inbox, LayoutDashboard, type LucideIcon, Plug, Settings } from "lucide-react";
+import { Bot, Filter, Inbox, LayoutDashboard, type LucideIcon, Plug, Settings } from "lucide-react";
 import type { Permission } from "@/lib/contracts/roles";
 
 export type Destination = { href: string; label: string; permission?: Permission };
@@ -9,6 +9,7 @@ export const SECTIONS: Section[] = [
   { href: "/", label: "Overview", icon: LayoutDashboard, permission: "overview.read" },
   { href: "/inbox", label: "Inbox", icon: Inbox, permission: "approvals.read" },
   { href: "/agents", label: "Agents", icon: Bot, permission: "agents.read" },
+  { href: "/filters", label: "Filters", icon: Filter, permission: "audit.read" },
 ];
 
 /** At the foot of the sidebar. */

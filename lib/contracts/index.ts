@@ -4,6 +4,7 @@ import { agentsEndpoints } from "./agents";
 import { approvalsEndpoints } from "./approvals";
 import { auditEndpoints } from "./audit";
 import { decisionsEndpoints } from "./decisions";
+import { filtersEndpoints } from "./filters";
 import { monitoringEndpoints } from "./monitoring";
 import { overviewEndpoints } from "./overview";
 import { runtimesEndpoints } from "./runtimes";
@@ -18,6 +19,7 @@ export const endpoints = {
   ...decisionsEndpoints,
   ...approvalsEndpoints,
   ...auditEndpoints,
+  ...filtersEndpoints,
   ...monitoringEndpoints,
   ...overviewEndpoints,
 };

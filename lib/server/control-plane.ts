@@ -7,6 +7,7 @@ import { agents } from "./agents";
 import { approvals } from "./approvals";
 import { audit } from "./audit";
 import { decisions } from "./decisions";
+import { filters } from "./filters";
 import { monitoring } from "./monitoring";
 import { overview } from "./overview";
 import { startBackground } from "./platform/background";
@@ -15,7 +16,7 @@ import { system } from "./platform/http/system-feature";
 import { runtimes } from "./runtimes";
 import { type Configuration, openPlatform, openServices, type Services } from "./services";
 
-export const features = [system, access, agents, runtimes, decisions, approvals, audit, monitoring, overview];
+export const features = [system, access, agents, runtimes, decisions, approvals, audit, filters, monitoring, overview];
 
 export interface ControlPlane {
   services: Services;

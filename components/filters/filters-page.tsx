@@ -1,0 +1,107 @@
+"use client";
+
+import { Filter } from "lucide-react";
+import { Button } from "@/components/ui/button";
+import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { formatDateTime, plural } from "@/components/ui/format";
+import { Select } from "@/components/ui/input";
+import { Page, PageHeader } from "@/components/ui/page";
+import { QueryState } from "@/components/ui/query-state";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { FilterTable } from "./filter-table";
+import { HitRow } from "./hit-row";
+import { type FilterName, type Place, useFilteredAgents, useFilterReview } from "./queries";
+import { DIRECTION_WORDS, filterWords } from "./words";
+
+const ALL_FILTERS = { direction: "", filter: "" };
+
+export function FiltersPage() {
+  const [chosen, choose] = useUrlState({ agent: "", environment: "", ...ALL_FILTERS });
+  const agents = useFilteredAgents();
+  const items = agents.data?.items ?? [];
+  const place =
+    items.find(({ agent, environment }) => agent === chosen.agent && environment === chosen.environment) ?? items[0];
+  const only: FilterName | undefined = chosen.filter
+    ? { filter: chosen.filter, direction: chosen.direction === "in" ? "in" : "out" }
+    : undefined;
+
+  const picker = place && (
+    <Select
+      aria-label="Agent"
+      value={items.indexOf(place)}
+      onChange={({ target }) => {
+        const { agent, environment } = items[Number(target.value)] ?? place;
+        choose({ agent, environment, ...ALL_FILTERS });
+      }}
+    >
+      {items.map(({ agent, environment, hits }, index) => (
+        <option key={`${environment} ${agent}`} value={index}>
+          {agent} in {environment} ({plural(hits, "hit")})
+        </option>
+      ))}
+    </Select>
+  );
+  return (
+    <Page>
+      <PageHeader
+        title="Filters"
+        description="Observe a filter, weed out its false alarms, then enforce it."
+        actions={picker}
+      />
+      <QueryState
+        query={agents}
+        empty={
+          <EmptyState icon={Filter} title="No agent is live yet">
+            Once one is, what its filters find is shown here.
+          </EmptyState>
+        }
+      >
+        {() => {
+          if (!place) return null;
+          const { agent, environment } = place;
+          return (
+            <Review
+              place={{ agent, environment }}
+              only={only}
+              onNarrow={(name = ALL_FILTERS) => choose({ agent, environment, ...name })}
+            />
+          );
+        }}
+      </QueryState>
+    </Page>
+  );
+}
+
+type ReviewProps = { place: Place; only?: FilterName; onNarrow: (name?: Record<keyof FilterName, string>) => void };
+
+function Review({ place, only, onNarrow }: ReviewProps) {
+  return (
+    <QueryState query={useFilterReview(place, { ...only })}>
+      {({ since, calls, filters, hits }) => (
+        <>
+          <Card>
+            <CardHeader
+              title="What runs"
+              description={`Over ${plural(calls, "call")} since ${formatDateTime(since)}.`}
+            />
+            <FilterTable place={place} filters={filters} calls={calls} onNarrow={onNarrow} />
+          </Card>
+          <Card>
+            <CardHeader
+              title={only ? `${filterWords(only.filter)} ${DIRECTION_WORDS[only.direction]}` : "Latest hits"}
+              description="A find is shown only by its shape, between ‹ and ›."
+              actions={only && <Button onClick={() => onNarrow()}>Show all</Button>}
+            />
+            {hits.length === 0 && <CardBody className="text-muted">Nothing was found.</CardBody>}
+            <ul aria-label="Hits" className="divide-y">
+              {hits.map((hit) => (
+                <HitRow key={hit.id} place={place} hit={hit} />
+              ))}
+            </ul>
+          </Card>
+        </>
+      )}
+    </QueryState>
+  );
+}
