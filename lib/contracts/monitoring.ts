@@ -15,6 +15,8 @@ const scope = z
   })
   .describe("Holds for the callers that match every field given. Empty, it holds for all.");
 
+const amount = z.number().min(0).max(1e20);
+
 export const restrictionSummary = z.object({
   id: z.string(),
   environment: z.string().nullable(),
@@ -46,5 +48,21 @@ export const monitoringEndpoints = {
       level,
       reason: typedText(1000).optional(),
     }),
+  },
+  "POST /api/v1/leases": {
+    summary: "Lease a block of a shared limit or budget",
+    description: "The SDK's own route. It replaces the holder's last lease.",
+    access: "runtime",
+    body: z.strictObject({
+      agent: agentName,
+      rule: typedText(120).describe("Such as `limits.calls_per_day` or `budgets.refunds`."),
+      subject: z.string().max(200).describe("The agent, user, tenant or runtime whose count it is."),
+      holder: z.uuid(),
+      spent: amount.describe("What was used since the last lease."),
+      keep: amount.describe("The part of the last lease that may still be in use."),
+      need: amount,
+      want: amount,
+    }),
+    response: z.object({ used: z.number(), granted: z.number(), lasts_ms: z.number() }),
   },
 } satisfies Endpoints;

@@ -7,7 +7,7 @@ import { BundleCache } from "./bundle/cache";
 import { BundleSource } from "./bundle/source";
 import { identityOf } from "./bundle/verify";
 import { Gatehouse } from "./gatehouse";
-import { LocalLimiter } from "./limits/local-limiter";
+import { Limiter } from "./limits/limiter";
 import { Presence } from "./presence";
 import { connectionSettings } from "./settings";
 import { DiskJournal } from "./spool/disk-journal";
@@ -75,7 +75,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> 
       void presence.report();
       void source.follow(closing.signal);
     }
-    const limiter = new LocalLimiter();
+    const limiter = new Limiter({ api: background, folder, isExact: isPassive || !folder });
     const session = { id, api, source, journal, limiter, closing: closing.signal, calls: { count: 0 }, warn };
     return new Gatehouse({ session, closing, transport, presence });
   } catch (error) {

@@ -104,9 +104,10 @@ export class Gatehouse {
         calls.onIdle = resolve;
       });
       if (calls.count > 0) await succeedsWithin(STALLED_MS, idle);
+      await succeedsWithin(STALLED_MS, limiter.close());
       if (!presence) return;
       await this.flush();
-      await succeedsWithin(STALLED_MS, Promise.all([presence.signOff(), limiter.close()]));
+      await succeedsWithin(STALLED_MS, presence.signOff());
     } catch (error) {
       if (!journal.isLasting) throw error;
       session.warn(`Some events wait in the spool for the next run. ${messageOf(error)}`);

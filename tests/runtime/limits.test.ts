@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { LoadedAgent } from "@/lib/runtime/bundle/agents";
-import { LocalLimiter } from "@/lib/runtime/limits/local-limiter";
+import { Limiter } from "@/lib/runtime/limits/limiter";
 import { SlidingCount } from "@/lib/runtime/limits/sliding-count";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
@@ -55,7 +55,7 @@ test("calls over the concurrency take turns, and one that waits for an approver 
 test("the breaker's first level lets its offender run one call at a time, and leaves the others alone", () => {
   const agent = new LoadedAgent({ name: "shop", version: 1, digest: "", document: '{"agent":"shop","limits":"off"}' });
   const restriction = { level: 1, scope: { user: "offender" }, reason: "" };
-  const limiter = new LocalLimiter();
+  const limiter = new Limiter({});
   const enter = (user) =>
     limiter.enter({
       agent,

@@ -1,6 +1,7 @@
 import { BOUNDS } from "@/lib/policy/bounds";
 import { durationMs } from "@/lib/policy/duration";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
+import { budgetProblems } from "@/lib/policy/limits/problems";
 import { quote } from "@/lib/policy/refusal";
 import { type DocumentPath, formatPath } from "@/lib/policy/rule-path";
 import type { Condition, Conditions } from "@/lib/policy/schema/conditions";
@@ -28,6 +29,7 @@ export function* meaningProblems(document: PolicyDocument, now: number): Problem
     const remedy = suggest(task, Object.keys(document.tasks ?? {}));
     yield { message: `The policy has no task type ${quote(task)}.`, remedy, path: ["tests", index, "task"] };
   }
+  yield* budgetProblems(document);
   const latest = now + durationMs(`${BOUNDS.observeDays}d`);
   if (document.observe_until !== undefined && Date.parse(document.observe_until) > latest) {
     yield {

@@ -4,7 +4,7 @@ import { parseFolder } from "@/lib/policy/paths/place";
 import { approvals } from "./approvals";
 import { breaker } from "./breaker";
 import { duration, name, parsedBy, toolName } from "./common";
-import { limits } from "./limits";
+import { budgets, limits } from "./limits";
 import { tables } from "./tables";
 import { taskType } from "./tasks";
 import { policyTest } from "./tests";
@@ -25,6 +25,7 @@ export const policyDocument = z.strictObject({
   filters: filterSettings.optional().describe("What is redacted or blocked on the way in and out."),
   approvals: approvals.optional().describe("How requests for approval are handled."),
   limits: limits.optional().describe("Ceilings that stop a runaway agent, or off."),
+  budgets: budgets.optional().describe("Sums over a window that raise the tier, by name."),
   breaker: breaker.optional().describe("When the circuit breaker trips by itself, or off."),
   tasks: z.record(name, taskType).optional().describe("Named task types, each narrower than the policy."),
   offline_for: duration.optional().describe("How long a runtime may decide while cut off. 1h when absent."),

@@ -16,11 +16,11 @@ export class SlidingCount {
     return this.#total;
   }
 
-  add(now: number): void {
+  add(now: number, amount = 1): void {
     const index = Math.floor(now / this.#sliceMs);
     const last = this.#slices.at(-1);
-    if (last && last.index >= index) last.count++;
-    else this.#slices.push({ index, count: 1 });
-    this.#total++;
+    if (last && last.index >= index) last.count += amount;
+    else this.#slices.push({ index, count: amount });
+    this.#total += amount;
   }
 }

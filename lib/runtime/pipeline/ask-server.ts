@@ -33,6 +33,7 @@ export async function askServer(attempt: Attempt): Promise<Decision> {
     for (let failures = 0; ; ) {
       // The machine may have slept through the wait.
       if (typeof source.agent(attempt.task.state.agent) === "string") await source.catchUp();
+      for (let lease = attempt.lease(); lease; lease = attempt.lease()) await lease;
       const local = attempt.judge();
       const needsApprover = local.outcome === "approval" || attempt.approvalId !== undefined;
       const budget = needsApprover ? Math.max(patience, BRIEF_OUTAGE_MS) : BRIEF_OUTAGE_MS;
@@ -123,6 +124,7 @@ async function decide(attempt: Attempt, minTier: Tier, wait: number, signal: Abo
         step: attempt.step,
         runtime: session.id,
         current_text: currentText !== undefined && currentText.length <= MAX_CURRENT_TEXT ? currentText : undefined,
+        counted: true,
       },
     });
   } finally {

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { strictestRestriction } from "@/lib/contracts/controls";
 import { argumentsDigest } from "@/lib/ledger/digest";
 import type { CallContext, Decision } from "@/lib/policy/decision";
+import type { Admission } from "@/lib/policy/limits/allowances";
 import { type Facts, judge } from "@/lib/policy/tighten";
 import type { LoadedAgent } from "@/lib/runtime/bundle/agents";
 import { localDisk } from "@/lib/runtime/disk";
@@ -32,7 +33,7 @@ export class Attempt {
 
   #observed: Decision | undefined;
   /** What the limits made of it, which holds however often it is judged again. */
-  #admitted: { exceeded: Decision | undefined } | undefined;
+  #admitted: Admission | undefined;
 
   constructor(
     readonly task: RunningTask,
@@ -89,12 +90,27 @@ export class Attempt {
   edit(args: unknown): void {
     this.args = args;
     this.edited = true;
+    this.settle(false);
     this.#admitted = undefined;
     this.filter();
   }
 
+  /** A promise only when the call needs a new lease on a shared limit. Ask again after it, and judge in the same turn. */
+  lease(): Promise<void> | undefined {
+    const { limiter } = this.task.session;
+    if (this.#admitted || limiter.isReady(this.limited())) return undefined;
+    // What is denied anyway must not lease an amount away from the others.
+    this.judge(false);
+    return limiter.getReady(this.limited());
+  }
+
+  /** Tells the limits whether the call that they admitted is let through. */
+  settle(hasRun: boolean): void {
+    this.#admitted?.settle?.(hasRun);
+  }
+
   /** Never returns a denial. */
-  judge(): Decision {
+  judge(counts = true): Decision {
     const { tool, args, context, task } = this;
     const agent = this.policy();
     const rejection = task.state.rejected.find(([name]) => name === tool);
@@ -110,9 +126,10 @@ export class Attempt {
       disk: this.options.disk ?? localDisk,
     };
     let decision = judge(agent.policy, call, facts);
-    if (decision.outcome !== "deny") {
-      this.#admitted ??= { exceeded: task.session.limiter.admit(this.limited()) };
-      if (this.#admitted.exceeded) decision = judge(agent.policy, call, { ...facts, ...this.#admitted });
+    if (counts && decision.outcome !== "deny") {
+      this.#admitted ??= task.session.limiter.admit(this.limited());
+      if (this.#admitted.exceeded)
+        decision = judge(agent.policy, call, { ...facts, exceeded: this.#admitted.exceeded });
     }
     this.#observed = decision.observed;
     if (decision.outcome !== "deny") return decision;
@@ -171,6 +188,7 @@ export class Attempt {
   }
 
   permit(decision: Decision): Permit {
+    this.settle(true);
     const { tool, args, edited, redacted, approvalId, id: callId, step } = this;
     const agent = this.agent ?? this.policy();
     const { timeoutMs, maxOutputBytes, returns } = agent.tool(tool);

@@ -29,6 +29,7 @@ export async function authorize(attempt: Attempt, args: unknown, takesPlace: boo
     if (wasFrozen || typeof source.agent(task.state.agent) === "string") await source.catchUp();
 
     attempt.filter();
+    for (let lease = attempt.lease(); lease; lease = attempt.lease()) await lease;
     let decision = attempt.judge();
     let granted: Decision | undefined;
     for (;;) {
@@ -60,6 +61,7 @@ export async function authorize(attempt: Attempt, args: unknown, takesPlace: boo
     if (event.sensitive) await journal.sync();
     return permit;
   } catch (error) {
+    attempt.settle(false);
     const refused = asRefusal(error, attempt);
     if (attempt.isRecorded) throw refused;
     task.recordIfAble(attempt.decisionEvent(refused.decision));
