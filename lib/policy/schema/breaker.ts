@@ -10,7 +10,7 @@ export const breakerSettings = z.strictObject({
     .min(1.5)
     .max(100)
     .optional()
-    .describe("How many times its normal peak an agent may reach. 2.5 when absent."),
+    .describe("How many times its normal peak an agent may reach. 2 when absent."),
   calls_per_minute: threshold("calls"),
   sensitive_per_minute: threshold("calls of sensitive tools"),
   denials_per_minute: threshold("denials"),

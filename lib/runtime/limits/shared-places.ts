@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Lease, LeaseRequest } from "@/lib/policy/limits/allowance";
 
 const RENEW_WHILE_WAITING_MS = 100;
@@ -52,6 +53,8 @@ export class SharedPlaces {
   }
 
   async #exchange(): Promise<void> {
+    // Calls that start together are asked for together.
+    await nextTurn();
     const want = this.running + this.waiting;
     const isUnused = want === 0 && (this.options.isExact || Date.now() - this.#usedAt > KEEP_UNUSED_MS);
     if (isUnused || this.#isClosed) this.#granted = 0;
@@ -64,6 +67,7 @@ export class SharedPlaces {
     this.options.onMore();
 
     if (this.#isClosed || (isUnused && this.running + this.waiting === 0)) return this.options.onDone();
+    if (lease && lease.granted >= want && this.waiting > 0 && this.running >= lease.granted) return void this.#renew();
     const isChanging = lease && (this.waiting > 0 || lease.granted < keep);
     this.#timer = setTimeout(() => this.#renew(), isChanging ? RENEW_WHILE_WAITING_MS : RENEW_MS).unref();
   }

@@ -1,10 +1,12 @@
 import type { DecideAnswer, DecideRequest } from "@/lib/contracts/decisions";
+import type { Decision } from "@/lib/policy/decision";
 import { requireAgent } from "@/lib/server/access/admit";
 import { noteWaiting } from "@/lib/server/approvals/agent-presence";
 import { SUBJECT_PREFIX, storable } from "@/lib/server/approvals/approval-record";
 import { askOrRedeem } from "@/lib/server/approvals/ask-or-redeem";
 import { wasEverAsked } from "@/lib/server/approvals/asked-tools";
 import type { NewEvent } from "@/lib/server/audit/audit-log";
+import { withinLimits } from "@/lib/server/monitoring/limits/within-limits";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import { longPoll } from "@/lib/server/platform/long-poll";
 import type { Services } from "@/lib/server/services";
@@ -19,10 +21,12 @@ export async function deciding<Result>(
   work: (decide: Decide) => Promise<Result>,
 ): Promise<Result> {
   const unlogged: NewEvent[] = [];
-  const result = await work(async (request, awaited) => {
-    const judged = await judgeCall(services, environment, request);
+  const decide = async (request: DecideRequest, awaited?: string, exceeded?: Decision) => {
+    const judged = await judgeCall(services, environment, request, exceeded);
+    // A limit on calls passes with time, so it must not void an approval.
+    const isLimited = judged.decision.rule?.startsWith("limits.");
     const tool = { environment, agent: request.agent, tool: storable(request.tool) };
-    if (judged.decision.outcome === "approval" || awaited || (await wasEverAsked(services, tool))) {
+    if (!isLimited && (judged.decision.outcome === "approval" || awaited || (await wasEverAsked(services, tool)))) {
       // What came before in a batch must stand before it in the log.
       if (unlogged.length > 0 && judged.decision.outcome === "approval")
         await services.audit.append(unlogged.splice(0));
@@ -31,7 +35,10 @@ export async function deciding<Result>(
     }
     unlogged.push(judged.event);
     return judged.decision;
-  });
+  };
+  const result = await work((request, awaited) =>
+    withinLimits(services, environment, request, (exceeded) => decide(request, awaited, exceeded)),
+  );
   if (unlogged.length > 0) await services.audit.append(unlogged);
   return result;
 }

@@ -18,7 +18,12 @@ export interface JudgedCall {
 }
 
 /** Gathers the facts, and judges a call against what is live now. */
-export async function judgeCall(services: Services, environment: string, request: DecideRequest): Promise<JudgedCall> {
+export async function judgeCall(
+  services: Services,
+  environment: string,
+  request: DecideRequest,
+  exceeded?: Decision,
+): Promise<JudgedCall> {
   const { agent, tool, args = {}, context, request_id, runtime } = request;
   const live = await services.policies.in(environment);
   const published = live.agents.get(agent);
@@ -37,6 +42,7 @@ export async function judgeCall(services: Services, environment: string, request
           taskType: request.task_type,
           scope: request.scope,
           flagged: request.flagged,
+          exceeded,
         },
       )
     : decisionAt("deny", `The agent ${agent} has no published policy in ${environment}.`);
