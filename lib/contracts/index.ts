@@ -3,6 +3,7 @@ import { accessEndpoints } from "./access";
 import { agentsEndpoints } from "./agents";
 import { approvalsEndpoints } from "./approvals";
 import { auditEndpoints } from "./audit";
+import { catalogueEndpoints } from "./catalogue";
 import { decisionsEndpoints } from "./decisions";
 import { filtersEndpoints } from "./filters";
 import { monitoringEndpoints } from "./monitoring";
@@ -15,6 +16,7 @@ export const endpoints = {
   ...systemEndpoints,
   ...accessEndpoints,
   ...agentsEndpoints,
+  ...catalogueEndpoints,
   ...runtimesEndpoints,
   ...decisionsEndpoints,
   ...approvalsEndpoints,

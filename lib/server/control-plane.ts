@@ -6,6 +6,7 @@ import { adoptAdminKey, issueSetupLink } from "./access/first-admin";
 import { agents } from "./agents";
 import { approvals } from "./approvals";
 import { audit } from "./audit";
+import { catalogue } from "./catalogue";
 import { decisions } from "./decisions";
 import { filters } from "./filters";
 import { monitoring } from "./monitoring";
@@ -16,7 +17,19 @@ import { system } from "./platform/http/system-feature";
 import { runtimes } from "./runtimes";
 import { type Configuration, openPlatform, openServices, type Services } from "./services";
 
-export const features = [system, access, agents, runtimes, decisions, approvals, audit, filters, monitoring, overview];
+export const features = [
+  system,
+  access,
+  agents,
+  catalogue,
+  runtimes,
+  decisions,
+  approvals,
+  audit,
+  filters,
+  monitoring,
+  overview,
+];
 
 export interface ControlPlane {
   services: Services;

@@ -1,0 +1,147 @@
+"use client";
+
+import { Plus, X } from "lucide-react";
+import { useId, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Input, Select } from "@/components/ui/input";
+import { VisibleText } from "@/components/ui/visible-text";
+import { textFor } from "./values";
+
+type AdderProps = {
+  label?: string;
+  placeholder: string;
+  suggestions?: readonly string[];
+  onAdd: (texts: string[]) => void;
+  /** Shows a button with these words. With none, leaving the box adds what is in it. */
+  action?: string;
+  pending?: boolean;
+};
+
+/** Enter adds what is typed, and each line of what is pasted. */
+export function Adder({ label, placeholder, suggestions, onAdd, action, pending }: AdderProps) {
+  const [text, setText] = useState("");
+  const listId = useId();
+  function add(from = text) {
+    const texts = from.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+    setText("");
+    if (texts.length > 0) onAdd(texts);
+  }
+  return (
+    <div className="flex gap-2">
+      <Input
+        aria-label={label}
+        placeholder={placeholder}
+        value={text}
+        list={suggestions && listId}
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        onChange={(event) => setText(event.target.value)}
+        onBlur={() => action || add()}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          add();
+        }}
+        onPaste={(event) => {
+          const pasted = event.clipboardData.getData("text");
+          if (!pasted.trim().includes("\n")) return;
+          event.preventDefault();
+          add(`${text}\n${pasted}`);
+        }}
+      />
+      {suggestions && <Suggestions id={listId} values={suggestions} />}
+      {action && (
+        <Button pending={pending} onClick={() => add()}>
+          <Plus />
+          {action}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Suggestions({ id, values }: { id: string; values: readonly unknown[] }) {
+  return (
+    <datalist id={id}>
+      {values.map((value, index) => (
+        <option key={index} value={textFor(value)} />
+      ))}
+    </datalist>
+  );
+}
+
+type ListProps = { items: unknown[]; onChange: (items: unknown[]) => void };
+type ChipListProps = ListProps & { label?: string; example?: string; parse?: (text: string) => unknown };
+
+export function ChipList({ label, example, items, onChange, parse = String }: ChipListProps) {
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      <Adder
+        label={label}
+        placeholder={example ? `${example}, then Enter` : "Type, then press Enter"}
+        onAdd={(texts) => onChange([...new Set([...items, ...texts.map((text) => parse(text))])])}
+      />
+      <ul className="flex flex-wrap gap-1.5 empty:hidden">
+        {items.map((item, index) => (
+          <li key={index} className="flex min-w-0 items-center rounded-md bg-subtle pl-2 font-mono text-xs">
+            <VisibleText text={textFor(item)} />
+            <RemoveButton what={textFor(item)} onClick={() => onChange(items.toSpliced(index, 1))} />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function CheckList({ choices, items, onChange }: ListProps & { choices: unknown[] }) {
+  return (
+    <div className="flex flex-wrap gap-x-4 md:gap-y-1.5">
+      {[...new Set([...choices, ...items])].map((choice, index) => (
+        <Checkbox
+          key={index}
+          label={<VisibleText text={textFor(choice)} />}
+          checked={items.includes(choice)}
+          onChange={({ target }) => onChange(target.checked ? [...items, choice] : items.filter((i) => i !== choice))}
+        />
+      ))}
+    </div>
+  );
+}
+
+type ChoiceProps = {
+  label?: string;
+  choices: readonly unknown[];
+  value: unknown;
+  onChange: (value: unknown) => void;
+  wording?: (choice: unknown) => string;
+  className?: string;
+};
+
+/** A select of any values. One that isn't among the choices is still shown. */
+export function Choice({ label, choices, value, onChange, wording = textFor, className }: ChoiceProps) {
+  const all = choices.includes(value) ? choices : [value, ...choices];
+  return (
+    <Select
+      aria-label={label}
+      className={className}
+      value={all.indexOf(value)}
+      onChange={(event) => onChange(all[Number(event.target.value)])}
+    >
+      {all.map((choice, index) => (
+        <option key={index} value={index}>
+          {wording(choice) || "Not set"}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+export function RemoveButton({ what, onClick }: { what: string; onClick: () => void }) {
+  return (
+    <Button variant="ghost" size="icon" aria-label={`Remove ${what}`} onClick={onClick}>
+      <X />
+    </Button>
+  );
+}

@@ -1,0 +1,157 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import Link from "next/link";
+import { useState } from "react";
+import type { AgentDraft } from "@/components/agents/draft/use-draft";
+import { api } from "@/components/api/client";
+import { useCatalogue } from "@/components/catalogue/queries";
+import { Button } from "@/components/ui/button";
+import { ErrorCallout } from "@/components/ui/callout";
+import { FieldGroup } from "@/components/ui/field";
+import { VisibleText } from "@/components/ui/visible-text";
+import { summariseGrant, withGrant } from "@/lib/policy/grants";
+import { type JsonObject, own } from "@/lib/policy/json";
+import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import { Disclosure } from "./controls/disclosure";
+import { Adder } from "./controls/lists";
+import { ProblemCount, ProblemText, useProblem } from "./controls/problems";
+import { objectIn, withKey } from "./controls/values";
+import { GrantBadge } from "./grants/grant-badge";
+import { GrantEditor, inputIn } from "./grants/grant-editor";
+import { KindsEditor } from "./grants/kinds-editor";
+import { InputForm } from "./input-form";
+import { SchemaField } from "./schema/schema-field";
+import { POLICY_KEYS, propertiesOf } from "./schema/shapes";
+
+const WITH_OWN_FORM = ["require", "tier", "rules", "input", "kinds"];
+const otherKeys = Object.entries(propertiesOf(POLICY_KEYS.tools?.additionalProperties))
+  .filter(([key]) => !WITH_OWN_FORM.includes(key))
+  .map(([key, schema]) => [key, key === "output" ? { description: schema.description } : schema]);
+const SETTINGS = { type: "object", properties: Object.fromEntries(otherKeys) };
+
+export function ToolsForm({ draft }: { draft: AgentDraft }) {
+  const { agent, environment } = draft;
+  const tools = objectIn(draft.value?.tools);
+  const catalogue = useCatalogue().data?.items ?? [];
+  const [added, setAdded] = useState<string>();
+  const set = (tool: string, value: JsonObject) => draft.edit([{ op: "set", path: ["tools", tool], value }]);
+
+  const add = useMutation({
+    async mutationFn(names: string[]) {
+      for (const tool of names.filter((name) => !Object.hasOwn(tools, name))) {
+        const { entry } = await api("GET /api/v1/matrix/cell", { query: { environment, agent, tool } });
+        if (!entry && catalogue.some(({ name }) => name === tool)) {
+          throw new Error(`${tool} is not accepted in the catalogue. Review it under Tools first.`);
+        }
+        setAdded(tool);
+        set(tool, withGrant(entry ?? {}, { tier: "medium" }));
+      }
+    },
+  });
+  const accepted = catalogue.filter(({ state }) => state === "accepted" || state === "changed");
+  const known = new Set([...accepted.map(({ name }) => name), ...Object.keys(BUILT_IN_TOOLS)]);
+
+  return (
+    <div className="flex flex-col gap-2">
+      {Object.entries(tools).map(([tool, entry]) => (
+        <Disclosure
+          key={tool}
+          title={<VisibleText text={tool} className="font-mono" />}
+          defaultOpen={tool === added}
+          aside={
+            <>
+              <ProblemCount under={[["tools", tool]]} />
+              <GrantBadge grant={summariseGrant(objectIn(entry))} />
+            </>
+          }
+        >
+          <ToolForm tool={tool} entry={objectIn(entry)} onChange={(next) => set(tool, next)} />
+          <Button
+            size="sm"
+            className="self-start"
+            onClick={() => draft.edit([{ op: "remove", path: ["tools", tool] }])}
+          >
+            Remove this tool
+          </Button>
+        </Disclosure>
+      ))}
+      <Adder
+        label="Tool to add"
+        placeholder="Choose or name a tool"
+        action="Add tool"
+        pending={add.isPending}
+        suggestions={[...known].filter((name) => !Object.hasOwn(tools, name))}
+        onAdd={add.mutate}
+      />
+      <ErrorCallout error={add.error} />
+      <p className="text-muted text-xs">
+        Built-in tools and those in{" "}
+        <Link href="/tools" className="link">
+          the catalogue
+        </Link>{" "}
+        come with their arguments.
+      </p>
+    </div>
+  );
+}
+
+function ToolForm({
+  tool,
+  entry,
+  onChange,
+}: {
+  tool: string;
+  entry: JsonObject;
+  onChange: (next: JsonObject) => void;
+}) {
+  const at = ["tools", tool];
+  const isBuiltIn = entry.input === undefined && own(BUILT_IN_TOOLS, tool) !== undefined;
+  const kindsProblem = useProblem([...at, "kinds"]);
+  return (
+    <>
+      <ProblemText>{useProblem(at, { exactly: true })}</ProblemText>
+      <GrantEditor tool={tool} entry={entry} onChange={(grant) => onChange(withGrant(entry, grant))} />
+      <div className="flex flex-col gap-2">
+        {!isBuiltIn && (
+          <Disclosure
+            title="Arguments"
+            aside={
+              <ProblemCount
+                under={[
+                  [...at, "input"],
+                  [...at, "kinds"],
+                ]}
+              />
+            }
+          >
+            <InputForm
+              at={[...at, "input"]}
+              input={entry.input}
+              onChange={(next) => onChange(withKey(entry, "input", next))}
+            />
+            <FieldGroup label="What they name" error={kindsProblem}>
+              <KindsEditor
+                input={inputIn(tool, entry)}
+                kinds={objectIn(entry.kinds)}
+                onChange={(kinds) =>
+                  onChange(withKey(entry, "kinds", Object.keys(kinds).length > 0 ? kinds : undefined))
+                }
+              />
+            </FieldGroup>
+          </Disclosure>
+        )}
+        <Disclosure title="More settings">
+          <SchemaField
+            bare
+            schema={SETTINGS}
+            label={tool}
+            at={at}
+            value={entry}
+            onChange={(next) => onChange(objectIn(next))}
+          />
+        </Disclosure>
+      </div>
+    </>
+  );
+}

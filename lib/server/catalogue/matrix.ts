@@ -1,0 +1,86 @@
+import { stringify } from "csv-stringify/sync";
+import type { Matrix, MatrixCell, MatrixTool } from "@/lib/contracts/matrix";
+import { tierRange } from "@/lib/policy/grants";
+import { own } from "@/lib/policy/json";
+import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import type { Handler } from "@/lib/server/platform/http/route";
+import type { Services } from "@/lib/server/services";
+import { WITHOUT_DEFINITIONS } from "./definitions";
+import { type AgentOutline, outlinesIn } from "./outlines";
+
+/** The other built-in tools get a row once an agent lists them. */
+const ALWAYS_SHOWN = ["run_command", "read_file", "write_file", "list_files", "http_request"];
+
+export async function readMatrix(services: Services, environment: string): Promise<Matrix> {
+  const outlines = await outlinesIn(services, environment);
+  const tools = await toolRows(services, outlines);
+  const cells: MatrixCell[] = [];
+  const indexes = new Map<string, number>();
+
+  const agents = outlines.map(({ agent, live, draft }) => ({
+    name: agent,
+    revision: draft.revision,
+    changed: draft !== live,
+    readable: draft.tools !== undefined,
+    cells: tools.map(({ name }) => {
+      const held = (draft.tools ?? live?.tools)?.get(name);
+      const edited = held?.digest !== live?.tools?.get(name)?.digest;
+      const { tiers = [], conditions = false } = held ?? {};
+      const key = `${tiers} ${conditions} ${edited}`;
+      const index = indexes.get(key) ?? cells.push({ tiers, conditions, edited }) - 1;
+      indexes.set(key, index);
+      return index;
+    }),
+  }));
+  return { tools, cells, agents };
+}
+
+async function toolRows({ db }: Services, outlines: AgentOutline[]): Promise<MatrixTool[]> {
+  const rows = new Map<string, MatrixTool>();
+  const plainRow = (name: string, group?: string | null): MatrixTool => {
+    const fallback = own(BUILT_IN_TOOLS, name) ? "Built in" : /^([^/]+)\//.exec(name)?.[1];
+    const shown = group ?? fallback ?? "Other";
+    return { name, group: shown, sensitive: false, triage: null, waiting: false, grantable: true };
+  };
+  for (const name of ALWAYS_SHOWN) rows.set(name, plainRow(name));
+  for (const { live, draft } of outlines) {
+    for (const [name, { group, sensitive }] of [...(draft.tools ?? []), ...(live?.tools ?? [])]) {
+      if (!rows.has(name)) rows.set(name, { ...plainRow(name, group), sensitive });
+    }
+  }
+  for (const row of await db.catalogueTool.findMany({ omit: WITHOUT_DEFINITIONS })) {
+    const { name, group, sensitive, triage } = row;
+    const waiting = row.pendingDigest !== null;
+    const inUse = rows.get(name);
+    // Until a person accepts it, a report says nothing about a tool that is in use.
+    if (row.acceptedDigest) rows.set(name, { ...plainRow(name, group), sensitive, triage, waiting });
+    else if (inUse) rows.set(name, { ...inUse, waiting });
+    else if (waiting) rows.set(name, { ...plainRow(name, group), sensitive, triage, waiting, grantable: false });
+  }
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const order = (a: string, b: string) => compare(a, b) || Number(a > b) - Number(a < b);
+  return [...rows.values()].sort((a, b) => order(a.group, b.group) || order(a.name, b.name));
+}
+
+export const exportMatrix: Handler<"GET /api/v1/matrix/export"> = async (services, { query: { environment, of } }) => {
+  const outlines = await outlinesIn(services, environment);
+  const columns = outlines.flatMap(({ agent, live, draft }) => {
+    const tools = (of === "drafts" ? draft.tools : undefined) ?? live?.tools;
+    return tools ? { agent, tools } : [];
+  });
+  const rows = (await toolRows(services, outlines)).map(({ name, group, sensitive, triage }) => [
+    ...[name, group, sensitive ? "yes" : "no", triage ?? ""],
+    ...columns.map(({ tools }) => {
+      const held = tools.get(name);
+      return held ? `${tierRange(held)}${held.conditions ? " with conditions" : ""}` : "Not granted";
+    }),
+  ]);
+  const header = ["Tool", "Group", "Sensitive", "Triage", ...columns.map(({ agent }) => agent)];
+  const options = { bom: true, quoted: true, escape_formulas: true, record_delimiter: "windows" };
+  return new Response(stringify([header, ...rows], options), {
+    headers: {
+      "content-type": "text/csv; charset=utf-8",
+      "content-disposition": `attachment; filename="matrix-${environment}-${of}.csv"`,
+    },
+  });
+};

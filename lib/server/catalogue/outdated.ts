@@ -1,0 +1,84 @@
+import type { PolicyEdit } from "@/lib/policy/editing/edits";
+import { isObject, type JsonObject } from "@/lib/policy/json";
+import { Source } from "@/lib/policy/reading/source";
+import type { ToolDocument } from "@/lib/policy/schema/tools";
+import { declarationOf } from "@/lib/policy/tools/declared";
+import { editDrafts, readDraft } from "@/lib/server/agents/drafts";
+import type { Services } from "@/lib/server/services";
+import { digestOf } from "./definitions";
+import { outlinesIn } from "./outlines";
+import { pinsOf, toolsIn } from "./pin";
+
+interface Staleness {
+  pin: ToolDocument;
+  description: boolean;
+  input: boolean;
+}
+
+/** A schema that the catalogue never held is the policy's own, perhaps a narrower one, and so is never outdated. */
+async function findOutdated(services: Services, names?: string[]) {
+  const { db } = services;
+  const where = { name: names && { in: names }, acceptedDigest: { not: null } };
+  const rows = await db.catalogueTool.findMany({ where, select: { name: true, formerInputs: true } });
+  const pins = await pinsOf(
+    db,
+    rows.map(({ name }) => name),
+  );
+  const current = rows.flatMap(({ name, formerInputs }) => {
+    const pin = pins.get(name);
+    if (!pin) return [];
+    const inputDigest = digestOf(pin.input);
+    const descriptionDigest = pin.description === undefined ? undefined : digestOf(pin.description);
+    return { name, pin, descriptionDigest, older: formerInputs.filter((digest) => digest !== inputDigest) };
+  });
+
+  const outdated = [];
+  for (const { name: environment } of await db.environment.findMany({ orderBy: { name: "asc" } })) {
+    for (const { agent, draft } of await outlinesIn(services, environment)) {
+      const stale = new Map<string, Staleness>();
+      for (const { name, pin, descriptionDigest, older } of current) {
+        const held = draft.tools?.get(name);
+        if (!held) continue;
+        const description = held.descriptionDigest !== undefined && held.descriptionDigest !== descriptionDigest;
+        const input = held.inputDigest !== undefined && older.includes(held.inputDigest);
+        if (description || input) stale.set(name, { pin, description, input });
+      }
+      if (stale.size > 0) outdated.push({ environment, agent, revision: draft.revision, stale });
+    }
+  }
+  return outdated;
+}
+
+function present({ environment, agent, stale }: Awaited<ReturnType<typeof findOutdated>>[number]) {
+  return { environment, agent, tools: [...stale.keys()] };
+}
+
+export async function listOutdated(services: Services) {
+  return (await findOutdated(services)).map(present);
+}
+
+export async function updateOutdated(services: Services, editor: { email: string }, names?: string[]) {
+  const outdated = await findOutdated(services, names);
+  for (const { environment, agent, revision, stale } of outdated) {
+    const { source } = await readDraft(services.db, { environment, agent });
+    const edits = toolsIn(new Source(source).value).flatMap(([name, entry]) => {
+      const staleness = stale.get(name);
+      return staleness ? updateOf(name, entry, staleness) : [];
+    });
+    await editDrafts(services, editor, { environment, drafts: [{ agent, revision, edits }] });
+  }
+  return outdated.map(present);
+}
+
+function updateOf(name: string, entry: JsonObject, { pin, description, input }: Staleness) {
+  const put = (key: string, value: unknown) => {
+    const path = ["tools", name, key];
+    return (value === undefined ? { op: "remove", path } : { op: "set", path, value }) satisfies PolicyEdit;
+  };
+  const edits = description ? [put("description", pin.description)] : [];
+  if (!input) return edits;
+  const ownKinds = Object.entries(isObject(entry.kinds) ? entry.kinds : {});
+  const kept = ownKinds.filter(([path]) => "types" in declarationOf(pin.input ?? {}, path));
+  const kinds = { ...pin.kinds, ...Object.fromEntries(kept) };
+  return [...edits, put("input", pin.input), put("kinds", Object.keys(kinds).length > 0 ? kinds : undefined)];
+}

@@ -1,0 +1,86 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { sha256 } from "@/lib/ledger/digest";
+import { type GrantSummary, summariseGrant } from "@/lib/policy/grants";
+import { isObject } from "@/lib/policy/json";
+import { Source } from "@/lib/policy/reading/source";
+import { requireEnvironment } from "@/lib/server/agents/environments";
+import { perServer } from "@/lib/server/platform/per-server";
+import type { Services } from "@/lib/server/services";
+import { digestOf } from "./definitions";
+import { toolsIn } from "./pin";
+
+/** What the matrix needs of a tool in a policy, without its bulk. */
+export interface ToolOutline extends GrantSummary {
+  digest: string;
+  inputDigest?: string;
+  descriptionDigest?: string;
+  group?: string;
+  sensitive: boolean;
+}
+
+interface Outline {
+  revision: string;
+  /** Absent when the text doesn't parse. */
+  tools?: Map<string, ToolOutline>;
+}
+
+export interface AgentOutline {
+  agent: string;
+  live?: Outline;
+  /** The live one while nobody has edited it. */
+  draft: Outline;
+}
+
+/** By environment, then by version or revision, so that only a text that has changed is read again. */
+const remembered = perServer(() => new Map<string, Map<string, Outline>>());
+
+export async function outlinesIn(services: Services, environment: string): Promise<AgentOutline[]> {
+  const { db } = services;
+  await requireEnvironment(db, environment);
+  const [deployments, drafts] = await Promise.all([
+    db.deployment.findMany({ where: { environment } }),
+    db.draft.findMany({ where: { environment }, omit: { source: true } }),
+  ]);
+  const before = remembered(services).get(environment);
+  const now = new Map<string, Outline>();
+  const agents = new Map<string, AgentOutline>();
+
+  for (const { agent, version } of deployments) {
+    const key = `${agent} ${version}`;
+    let live = before?.get(key);
+    if (!live) {
+      const row = await db.agentVersion.findUniqueOrThrow({ where: { agent_version: { agent, version } } });
+      live = outlineOf(row.source, JSON.parse(row.document));
+    }
+    now.set(key, live);
+    agents.set(agent, { agent, live, draft: live });
+  }
+  for (const { agent, revision } of drafts) {
+    let draft = before?.get(revision);
+    if (!draft) {
+      const row = await db.draft.findUnique({ where: { environment_agent: { environment, agent } } });
+      if (!row) continue;
+      draft = outlineOf(row.source, new Source(row.source).value);
+      await nextTurn();
+    }
+    now.set(draft.revision, draft);
+    agents.set(agent, { ...agents.get(agent), agent, draft });
+  }
+  remembered(services).set(environment, now);
+  return [...agents.values()].sort((a, b) => a.agent.localeCompare(b.agent, "en", { numeric: true }));
+}
+
+function outlineOf(source: string, policy: unknown): Outline {
+  const tools = toolsIn(policy).map(([name, entry]): [string, ToolOutline] => {
+    const { input, description, ...rest } = entry;
+    const inputDigest = input === undefined ? undefined : digestOf(input);
+    const descriptionDigest = description === undefined ? undefined : digestOf(description);
+    const group = typeof entry.group === "string" ? entry.group : undefined;
+    const digest = digestOf([rest, inputDigest, descriptionDigest]);
+    return [
+      name,
+      { ...summariseGrant(entry), digest, inputDigest, descriptionDigest, group, sensitive: !!entry.sensitive },
+    ];
+  });
+  return { revision: sha256(source), tools: isObject(policy) ? new Map(tools) : undefined };
+}

@@ -1,0 +1,112 @@
+import { type Intake, CATALOGUE_LIMITS as LIMITS, type ToolDefinition } from "@/lib/contracts/catalogue";
+import { ImportError } from "@/lib/policy/import/notes";
+import { readToolList } from "@/lib/policy/import/tool-list";
+import { JsonGauge } from "@/lib/policy/json";
+import { count, quote } from "@/lib/policy/refusal";
+import { toolName } from "@/lib/policy/schema/common";
+import { lock, type Transaction } from "@/lib/server/platform/database";
+import { Problem } from "@/lib/server/platform/http/problem";
+import type { Services } from "@/lib/server/services";
+import { CATALOGUE_LOCK, digestOf, kindsSuggestedFor, namesText, summaryOf, WITHOUT_DEFINITIONS } from "./definitions";
+
+/** A person's email, or the name and id of a runtime's key. */
+interface Sender {
+  name: string;
+  keyId?: string;
+}
+
+const gauge = new JsonGauge(LIMITS.charactersPerTool, LIMITS.depthPerTool, LIMITS.charactersPerTool);
+
+/** Queues what is new or differs for review. Nothing that is accepted changes here. */
+export async function takeIn(services: Services, sender: Sender, server: string | undefined, list: unknown) {
+  const { definitions, notes } = definitionsIn(list, server);
+  const { keyId = null } = sender;
+
+  return services.change(async ({ tx, recordAction, announce }): Promise<Intake> => {
+    await lock(tx, CATALOGUE_LOCK);
+    const where = { name: { in: [...definitions.keys()] } };
+    const rows = await tx.catalogueTool.findMany({ where, omit: WITHOUT_DEFINITIONS });
+    const known = new Map(rows.map((row) => [row.name, row]));
+    const intake: Intake = { new: [], changed: [], unchanged: 0, notes };
+    const fresh = [];
+
+    for (const [name, definition] of definitions) {
+      const row = known.get(name);
+      const digest = digestOf(definition);
+      const isKnown = digest === row?.acceptedDigest || digest === row?.pendingDigest;
+      // A report neither reopens what a person turned down nor replaces what a person imported.
+      const isOverruled = keyId && row && (row.rejected.includes(digest) || (row.pendingDigest && !row.pendingKey));
+      if (isKnown || isOverruled) {
+        intake.unchanged++;
+        continue;
+      }
+      const waiting = {
+        pending: JSON.stringify(definition),
+        pendingDigest: digest,
+        pendingBy: sender.name,
+        pendingKey: keyId,
+        pendingAt: new Date(),
+      };
+      intake[row?.acceptedDigest ? "changed" : "new"].push(name);
+      if (!row) fresh.push({ name, group: server, ...waiting, ...firstImpression(name, definition) });
+      else {
+        const impression = !row.acceptedDigest && firstImpression(name, definition);
+        await tx.catalogueTool.update({ where: { name }, data: { ...waiting, ...impression }, select: { name: true } });
+      }
+    }
+
+    const queued = [...intake.new, ...intake.changed];
+    if (queued.length === 0) return intake;
+    await tx.catalogueTool.createMany({ data: fresh });
+    await requireRoom(tx, keyId);
+    recordAction({ email: sender.name }, keyId ? "catalogue.report" : "catalogue.import", { text: namesText(queued) });
+    announce("catalogue");
+    return intake;
+  });
+}
+
+function firstImpression(name: string, definition: ToolDefinition) {
+  return {
+    summary: summaryOf(definition),
+    kinds: JSON.stringify(kindsSuggestedFor(name, definition)),
+    kindsConfirmed: false,
+    sensitive: !definition.read_only,
+  };
+}
+
+function definitionsIn(list: unknown, server: string | undefined) {
+  const { tools, notes: listNotes } = parsed(list);
+  if (tools.length > LIMITS.toolsPerList) {
+    throw new Problem("unprocessable", `A list may hold ${count(LIMITS.toolsPerList)} tools. Split this one.`);
+  }
+  const notes = listNotes.map(({ message }) => message);
+  const definitions = new Map<string, ToolDefinition>();
+  for (const { name: ownName, description, input, output, readOnly } of tools) {
+    const name = server ? `${server}/${ownName}` : ownName;
+    const definition = { description, input, output, read_only: readOnly };
+    const isNamed = toolName.safeParse(name).success && name !== "__proto__";
+    const fault = isNamed ? gauge.faultOf(definition) : "a name that no policy can list";
+    if (fault) notes.push(`${quote(name)} was left out: it has ${fault}.`);
+    else definitions.set(name, definition);
+  }
+  return { definitions, notes };
+}
+
+function parsed(list: unknown) {
+  try {
+    return readToolList(list);
+  } catch (error) {
+    if (!(error instanceof ImportError)) throw error;
+    throw new Problem("unprocessable", `${error.line ? `Line ${error.line}: ` : ""}${error.message}`);
+  }
+}
+
+async function requireRoom(tx: Transaction, pendingKey: string | null): Promise<void> {
+  if (pendingKey && (await tx.catalogueTool.count({ where: { pendingKey } })) > LIMITS.waitingPerKey) {
+    const most = count(LIMITS.waitingPerKey);
+    throw new Problem("unprocessable", `One key may have ${most} tools waiting for review, so none were added.`);
+  }
+  if ((await tx.catalogueTool.count()) > LIMITS.tools) {
+    throw new Problem("unprocessable", `The catalogue holds ${count(LIMITS.tools)} tools at most, so none were added.`);
+  }
+}
