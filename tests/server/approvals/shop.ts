@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createClient } from "@/lib/client";
 import { daysFromNow, hashToken, newToken } from "@/lib/server/access/tokens";
-import { newRequestId } from "@/tests/support/api";
 import { shopPolicy } from "@/tests/support/policies";
 
 export const WHY = { justification: "The courier confirmed that the parcel was lost." };
@@ -13,7 +12,7 @@ export async function openShop(api, approvals = undefined, overrides = {}) {
   const publish = (more = {}) => api.publish(shopPolicy(agent, { approvals, ...overrides, ...more }));
   await publish();
   const { key, client: runtime } = await api.runtimeKey([agent]);
-  const request_id = newRequestId();
+  const request_id = `request-${randomUUID()}`;
   const decideAt =
     (url) =>
     (tool, args, more = {}) =>
