@@ -95,7 +95,7 @@ function WhyAsked({ approval }: { approval: Approval }) {
   const approvers = [groups, tenant_groups].map((names) => names.join(" or ")).filter(Boolean);
   const { user, tenant, ...others } = context;
   return (
-    <Section title="Why you are asked">
+    <Section title="Why it needs approval">
       <LongText text={reason} />
       <KeyValueList className="text-xs">
         <KeyValue label="Rule">{rule && <VisibleText text={`${rule}, in version ${version}`} />}</KeyValue>

@@ -10,6 +10,8 @@ import { VisibleText } from "@/components/ui/visible-text";
 import { type Group, groupFloods } from "./grouping";
 import { useApprovals } from "./queries";
 import { RequestCard } from "./request-card";
+import { TimeLeft } from "./request-heading";
+import { useSelectedId } from "./selection";
 
 const BulkDialog = lazy(() => import("./bulk-dialog"));
 
@@ -47,17 +49,23 @@ export function WaitingList() {
 }
 
 function Flood({ group, place, onAnswerAll }: { group: Group; place: number; onAnswerAll: () => void }) {
-  const [isOpen, setOpen] = useState(false);
-  const [{ agent, tool, tier, environment }] = group;
+  const selected = useSelectedId();
+  const [chosen, setOpen] = useState<boolean>();
+  const isOpen = chosen ?? group.some(({ id }) => id === selected);
+  const [{ agent, tool, tier, environment, expires_at }] = group;
   return (
     <section
       aria-label={`${group.length} requests from ${agent} for ${tool}`}
       className="flex flex-col gap-2 rounded-lg border bg-subtle p-3.5"
     >
-      <div className="flex items-center gap-1.5">
+      <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
         <TierBadge tier={tier} />
         {environment !== "production" && <Badge>{environment}</Badge>}
-        <Layers className="ml-auto size-4 text-muted" />
+        <Badge>
+          <Layers />
+          {group.length} requests
+        </Badge>
+        <TimeLeft until={expires_at} />
       </div>
       <h2 className="max-md:text-base">
         <VisibleText text={agent} className="font-semibold" /> wants to use{" "}

@@ -33,6 +33,11 @@ export function ArgumentsView({ approval, currentText }: { approval: Approval; c
             <LongText text={String(value)} className={codeBlock} />
           </div>
         ))}
+        {approval.hidden_effects.length > 0 && (
+          <Callout tone="warning" title="Part of this command is hidden as a secret. With that part, it:">
+            <LongText text={approval.hidden_effects.join("\n")} />
+          </Callout>
+        )}
         {plain.length > 0 && <ValueView value={Object.fromEntries(plain)} className="max-md:text-base" />}
         {fields.length + changes.length === 0 && <p className="text-muted">None</p>}
         {changes.map((change) => (

@@ -1,7 +1,7 @@
+import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
-import { plural } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { OutcomeBadge } from "@/components/ui/tier-badge";
@@ -14,6 +14,12 @@ import { linkTo } from "./selection";
 import { argumentsOf, fieldsOf, outcomeOf } from "./wording";
 
 const SIMILAR_SHOWN = 3;
+const LINE_LENGTH = 300;
+
+function inOneLine(args: unknown): string {
+  const fields = Object.entries(fieldsOf(args)).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+  return fields.join(", ").slice(0, LINE_LENGTH);
+}
 
 export function Background({ approval, query }: { approval: Approval; query: ReturnType<typeof useBackground> }) {
   const { agent_reason, request_id } = approval;
@@ -66,18 +72,22 @@ function Step({ step }: { step: ApprovalBackground["steps"][number] }) {
   }
   return (
     <details>
-      <summary className="touch-target max-md:py-1">
-        <VisibleText text={tool} className="mr-2" />
-        <OutcomeBadge outcome={outcome} className="align-middle" />
+      <summary className="flex items-center gap-2 max-md:min-h-11">
+        <ChevronRight className="size-4 shrink-0 text-muted [[open]_&]:rotate-90" />
+        <VisibleText text={tool} />
+        <span className="min-w-0 flex-1 truncate text-muted text-xs">
+          <VisibleText text={inOneLine(args)} className="whitespace-nowrap" />
+        </span>
+        {outcome === "approval" ? <Badge tone="warning">Asked</Badge> : <OutcomeBadge outcome={outcome} />}
       </summary>
-      <ValueView value={args} className="mt-1.5 mb-1 pl-4" />
+      <ValueView value={args} className="mt-1.5 mb-1 pl-6" />
     </details>
   );
 }
 
 function Similar({ similar }: { similar: Approval[] }) {
   const rejected = similar.filter(({ status }) => status === "rejected").length;
-  const summary = `${similar.length - rejected} approved and ${rejected} rejected, of the last ${plural(similar.length, "answer")}`;
+  const summary = `${similar.length - rejected} of the last ${similar.length} approved`;
   return (
     <Section title="Similar calls" note={similar.length > 0 ? summary : undefined}>
       {similar.length === 0 && (
@@ -85,9 +95,6 @@ function Similar({ similar }: { similar: Approval[] }) {
       )}
       {similar.slice(0, SIMILAR_SHOWN).map((other) => {
         const [label, tone] = outcomeOf(other);
-        const args = Object.entries(fieldsOf(argumentsOf(other))).map(
-          ([name, value]) => `${name} ${JSON.stringify(value)}`,
-        );
         return (
           <a
             key={other.id}
@@ -98,7 +105,7 @@ function Similar({ similar }: { similar: Approval[] }) {
               <Badge tone={tone}>{label}</Badge>
               <RelativeTime time={other.decided_at ?? other.created_at} />
             </span>
-            <VisibleText text={args.join(", ")} className="line-clamp-2 text-xs" />
+            <VisibleText text={inOneLine(argumentsOf(other))} className="line-clamp-2 text-xs" />
             <VisibleText
               text={[other.decided_by, other.justification].filter(Boolean).join(": ")}
               className="line-clamp-2 text-muted text-xs"

@@ -13,6 +13,7 @@ import { useAnswerSeveral } from "./queries";
 import { isOneTap, isShownWhole } from "./request-card";
 import { Requester, Sentence } from "./request-heading";
 import { useKeptText } from "./use-kept-text";
+import { useSettled } from "./use-settled";
 import { argumentsOf } from "./wording";
 
 const MOST_AT_ONCE = 100;
@@ -23,6 +24,7 @@ export default function BulkDialog({ group, onClose }: { group: Group; onClose: 
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const [note, setNote] = useKeptText(`note ${agent} ${tool}`);
   const answer = useAnswerSeveral();
+  const isReady = useSettled("open") && !answer.isPending;
   const chosen = listed.filter(({ id }) => !leftOut.includes(id));
   const approvable = chosen.filter((approval) => isOneTap(approval) && !approval.passkey);
 
@@ -44,19 +46,17 @@ export default function BulkDialog({ group, onClose }: { group: Group; onClose: 
       sticky
       onOpenChange={onClose}
       title={`${plural(listed.length, "request")} from ${agent}`}
-      description={
-        tier === "high" ? "High-risk calls are approved only one by one." : "Clear the ones to leave for later."
-      }
+      description={tier === "high" ? "High-risk calls are approved only one by one." : "Untick any to leave for later."}
       className="md:max-w-xl"
       footer={
         <>
-          <Button disabled={chosen.length === 0 || answer.isPending} onClick={() => send("reject", chosen)}>
+          <Button disabled={chosen.length === 0 || !isReady} onClick={() => send("reject", chosen)}>
             Reject {chosen.length}
           </Button>
           {tier === "medium" && (
             <Button
               variant="primary"
-              disabled={approvable.length === 0}
+              disabled={approvable.length === 0 || !isReady}
               pending={answer.isPending}
               onClick={() => send("approve", approvable)}
             >
@@ -82,7 +82,7 @@ export default function BulkDialog({ group, onClose }: { group: Group; onClose: 
               {isShownWhole(approval) ? (
                 <ValueView value={argumentsOf(approval)} />
               ) : (
-                <p className="text-muted">Its arguments are too long to show here. Open it to approve it.</p>
+                <p className="text-muted">Its arguments can't be shown whole here. Open it to approve it.</p>
               )}
             </div>
           </li>

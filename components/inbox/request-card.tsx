@@ -14,7 +14,8 @@ import { argumentsOf, fieldsOf } from "./wording";
 /** Whether the arguments fit in a list with nothing held back. Only then can it be approved from there. */
 export function isShownWhole(approval: Approval): boolean {
   const text = JSON.stringify(argumentsOf(approval), null, 1) ?? "";
-  return !approval.args_cut && text.length <= 600 && text.split(/\n|\\n/).length <= 14;
+  const mayHideCode = text.includes("[REDACTED:") && Object.keys(approval.kinds).length > 0;
+  return !approval.args_cut && !mayHideCode && text.length <= 600 && text.split(/\n|\\n/).length <= 14;
 }
 
 export function isOneTap(approval: Approval): boolean {
@@ -57,7 +58,7 @@ export function RequestCard({ approval, place }: { approval: Approval; place: st
         <ValueView value={args} className="border-t pt-2.5" />
       )}
       {isPending && approval.cannot_approve && <p className="text-muted text-xs">{approval.cannot_approve}</p>}
-      <div className={cn(isPending ? "mt-1 grid grid-cols-2 gap-2" : "contents")}>
+      <div className={cn(isPending ? "mt-1 grid auto-cols-fr grid-flow-col gap-2" : "contents")}>
         <a
           {...linkTo(id)}
           className={cn(

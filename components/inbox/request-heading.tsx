@@ -51,7 +51,7 @@ export function RequestBadges({ approval }: { approval: Approval }) {
 
 const URGENT_MS = 15 * 60_000;
 
-function TimeLeft({ until }: { until: string }) {
+export function TimeLeft({ until }: { until: string }) {
   const left = useClock((now) => {
     const ms = Math.max(Date.parse(until) - now, 0);
     return ms - (ms % (ms < 60_000 ? 1000 : 60_000));

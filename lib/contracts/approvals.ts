@@ -44,6 +44,9 @@ export const approval = z.object({
   args: z.unknown().describe("The real arguments, secrets excepted, while it is open; the log's masked ones after."),
   edited_args: z.unknown().optional().describe("An approver's edit, which takes their place."),
   args_cut: z.boolean().describe("Whether the arguments given here are not whole."),
+  hidden_effects: z
+    .array(z.string())
+    .describe("All that a command line does, when a secret in it is hidden. Not in brief."),
   kinds: z.record(z.string(), z.string()).describe("What arguments name, such as a `command` or a file to `write`."),
   digest: digest.describe("Of the call that an approval would allow."),
   context: z.record(z.string(), z.unknown()),

@@ -1,6 +1,6 @@
+import { createClient } from "@/lib/client";
 import { approve, EMAIL, openShop, WHY } from "@/tests/server/approvals/shop";
 import { clientFor, expect, expectAccessible, PASSWORD, test } from "./support/fixtures";
-import { createClient } from "@/lib/client";
 
 const PHONE = { screen: "phone" };
 
@@ -108,7 +108,13 @@ test("a passkey signs one call, and its signature serves for no other", async ({
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("WebAuthn.enable");
   await devtools.send("WebAuthn.addVirtualAuthenticator", {
-    options: { protocol: "ctap2", transport: "internal", hasResidentKey: true, hasUserVerification: true, isUserVerified: true },
+    options: {
+      protocol: "ctap2",
+      transport: "internal",
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
   });
 
   await page.goto("/settings/passkeys");

@@ -11,7 +11,7 @@ export function Suggestion({ rule }: { rule: RuleFatigue }) {
   const draft = useDraftLowerTier(rule);
   const mayDraft = useCan("agents.write");
   const action = draft.isSuccess ? (
-    <ButtonLink size="sm" href={`${agentPath(agent)}?${new URLSearchParams({ environment })}`}>
+    <ButtonLink size="sm" href={`${agentPath(agent)}?${new URLSearchParams({ env: environment })}`}>
       Review the draft
     </ButtonLink>
   ) : (
@@ -22,7 +22,7 @@ export function Suggestion({ rule }: { rule: RuleFatigue }) {
   return (
     <Callout
       tone="accent"
-      title={`${agent} was approved all ${approved} times for ${tool}`}
+      title={`All ${approved} answered requests from ${agent} for ${tool} were approved`}
       action={mayDraft && action}
     >
       <Code>{rule.rule}</Code> could be {suggestion?.tier} instead of {rule.tier}.{" "}

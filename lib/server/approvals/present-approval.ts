@@ -4,6 +4,7 @@ import { own } from "@/lib/policy/json";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { Services } from "@/lib/server/services";
 import { answersOf, askedEvent, digestOf, isOpen, type Row, type SealedCall, statusOf } from "./approval-record";
+import { hiddenEffects } from "./hidden-effects";
 import { whyCannotAnswer, whyCannotApprove } from "./requirements";
 import { inBrief, type ShownArguments, shownArguments } from "./seal-call";
 
@@ -34,6 +35,7 @@ export async function presentApproval(
     request_id: row.requestId,
     tool: asked.tool ?? "",
     ...argumentsOf(services, row, sources),
+    hidden_effects: sources.call && isOpen(status) ? hiddenEffects(policy, sources.call) : [],
     kinds: { ...own(BUILT_IN_TOOLS, row.tool)?.kinds, ...own(policy?.document.tools, row.tool)?.kinds },
     digest: digestOf(row),
     context: asked.context ?? {},

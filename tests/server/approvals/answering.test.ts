@@ -159,6 +159,18 @@ test("an approver sees the real arguments but no secret, and the secret survives
   expect(JSON.stringify([answer, row, await shop.events()])).not.toContain(TOKEN);
 });
 
+test("a command can't hide from the approver inside what is masked as a secret", async () => {
+  const shop = await openShop(api, undefined, {
+    workspace: "/srv",
+    tools: { Bash: { tier: "low" } },
+    commands: { otherwise: "medium" },
+  });
+  const effectsOf = async (command) => (await shop.read(await shop.ask("Bash", { command }))).hidden_effects;
+  expect(await effectsOf('deploy --password "a1b2c3 $(sync) d4e5"')).toEqual(["Runs sync", "Runs deploy"]);
+  expect(await effectsOf("deploy --password 'a1b2c3 ;d4e5'")).toEqual(["Runs deploy"]);
+  expect(await effectsOf("deploy; sync")).toEqual([]);
+});
+
 test("a request's background has its task's story and similar answers", async () => {
   const shop = await openShop(api);
   await reject(people.support, await shop.ask("refund", { amount: 70 }, { request_id: newRequestId() }), {
