@@ -1,4 +1,4 @@
-import { Bot, Filter, Inbox, LayoutDashboard, type LucideIcon, Plug, Settings } from "lucide-react";
+import { Bot, Filter, Grid3x3, Inbox, LayoutDashboard, type LucideIcon, Plug, Settings, Wrench } from "lucide-react";
 import type { Permission } from "@/lib/contracts/roles";
 
 export type Destination = { href: string; label: string; permission?: Permission };
@@ -10,6 +10,8 @@ export const SECTIONS: Section[] = [
   { href: "/inbox", label: "Inbox", icon: Inbox, permission: "approvals.read" },
   { href: "/agents", label: "Agents", icon: Bot, permission: "agents.read" },
   { href: "/filters", label: "Filters", icon: Filter, permission: "audit.read" },
+  { href: "/matrix", label: "Matrix", icon: Grid3x3, permission: "agents.read" },
+  { href: "/tools", label: "Tools", icon: Wrench, permission: "agents.read" },
 ];
 
 /** At the foot of the sidebar. */

@@ -1,0 +1,47 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useCan } from "@/components/api/viewer";
+import { Button } from "@/components/ui/button";
+import { Callout, errorMessage } from "@/components/ui/callout";
+import { plural } from "@/components/ui/format";
+import { toast } from "@/components/ui/toast";
+import { useOutdated, useUpdateDrafts } from "./queries";
+
+const NAMED = 5;
+
+export function OutdatedNotice() {
+  const outdated = useOutdated().data?.items ?? [];
+  const update = useUpdateDrafts();
+  const canWrite = useCan("agents.write");
+  const router = useRouter();
+  if (outdated.length === 0) return null;
+
+  async function updateDrafts() {
+    try {
+      const { items } = await update.mutateAsync();
+      const onClick = () => router.push(`/matrix?env=${items[0]?.environment ?? "production"}&drafts=open`);
+      toast.success(`${plural(items.length, "draft")} updated`, { label: "Review", onClick });
+    } catch (error) {
+      toast.error(errorMessage(error));
+    }
+  }
+
+  const names = outdated.slice(0, NAMED).map(({ agent, environment }) => `${agent} in ${environment}`);
+  return (
+    <Callout
+      tone="warning"
+      title={`${plural(outdated.length, "policy holds", "policies hold")} an older version of a tool`}
+      action={
+        canWrite && (
+          <Button pending={update.isPending} onClick={updateDrafts}>
+            Update the drafts
+          </Button>
+        )
+      }
+    >
+      {names.join(", ")}
+      {outdated.length > NAMED && " and more"}. What changed stays denied until the update is published.
+    </Callout>
+  );
+}
