@@ -1,6 +1,7 @@
 import { ASSIGNMENT, type CommandPattern, parseCommandPattern, programName } from "@/lib/policy/commands/pattern";
 import { parseHostPattern } from "@/lib/policy/hosts/table";
 import { type PathPattern, parsePathPattern } from "@/lib/policy/paths/pattern";
+import { tables } from "@/lib/policy/schema/tables";
 import { wildcard } from "@/lib/policy/wildcard";
 
 export const PATTERN_TABLES = ["read", "write", "commands", "hosts"] as const;
@@ -8,6 +9,10 @@ export type PatternTable = (typeof PATTERN_TABLES)[number];
 
 export function isPatternTable(key: string): key is PatternTable {
   return PATTERN_TABLES.includes(key as PatternTable);
+}
+
+export function isPattern(table: PatternTable, pattern: string): boolean {
+  return tables[table].safeParse({ low: [pattern] }).success;
 }
 
 export interface PatternLogic {

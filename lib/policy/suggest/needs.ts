@@ -2,11 +2,10 @@ import { ASSIGNMENT } from "@/lib/policy/commands/pattern";
 import { CommandTable, type SimpleCommand } from "@/lib/policy/commands/table";
 import type { Policy } from "@/lib/policy/compile";
 import type { Call } from "@/lib/policy/decision";
-import type { PatternTable } from "@/lib/policy/diff/pattern-logic";
+import { isPattern, type PatternTable } from "@/lib/policy/diff/pattern-logic";
 import type { Finding } from "@/lib/policy/inquiry";
 import { Layer } from "@/lib/policy/layer";
 import { parseFolder, startsWith } from "@/lib/policy/paths/place";
-import { tables } from "@/lib/policy/schema/tables";
 
 /** Something that a call names, and that no pattern of its table grants. */
 export interface Need {
@@ -54,10 +53,6 @@ export function needsOf(policy: Policy, call: Call): { needs: Need[]; findings: 
     return pattern !== undefined && isPattern(table, pattern) ? [{ table, pattern, command }] : [];
   });
   return { needs, findings };
-}
-
-export function isPattern(table: PatternTable, pattern: string): boolean {
-  return tables[table].safeParse({ low: [pattern] }).success;
 }
 
 /** None for a name that holds a wildcard, as the pattern would grant other files too. */
