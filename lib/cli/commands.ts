@@ -9,8 +9,10 @@ export interface CommandEntry {
 
 /** Each file is loaded only when its command runs, so that no command pays for another's start. */
 export const COMMANDS: Record<string, CommandEntry> = {
-  check: { summary: "Validate policies and run their tests", load: () => import("./check") },
+  check: { summary: "Validate and lint policies, and run their tests", load: () => import("./check") },
   decide: { summary: "Judge calls from standard input by a policy", load: () => import("./decide") },
+  import: { summary: "Make one policy from files in other formats", load: () => import("./import") },
+  export: { summary: "Write a policy's files into a folder", load: () => import("./export") },
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
   apply: { summary: "Publish policies", load: () => import("./apply") },
 };

@@ -9,18 +9,19 @@ export type PolicyFile = { path: string } & (
 
 /** A file that can't be read is one more problem, so that a command can report on all its files. */
 export async function readPolicyFile(path: string): Promise<PolicyFile> {
-  let source: string;
+  const source = await readTextFile(path);
+  return typeof source === "string" ? { path, source, ...readPolicy(source) } : { path, ok: false, problems: [source] };
+}
+
+export async function readTextFile(path: string): Promise<string | PolicyProblem> {
   try {
-    source = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
+    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
   } catch (error) {
     const { errno, message, code } = error as NodeJS.ErrnoException;
-    const cause =
-      code === "ERR_ENCODING_INVALID_ENCODED_DATA"
-        ? { message: "The file is not UTF-8 text.", remedy: "Save it as UTF-8." }
-        : { message: `The file can't be read: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}.` };
-    return { path, ok: false, problems: [{ ...cause, path: [] }] };
+    return code === "ERR_ENCODING_INVALID_ENCODED_DATA"
+      ? { message: "The file is not UTF-8 text.", remedy: "Save it as UTF-8.", path: [] }
+      : { message: `The file can't be read: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}.`, path: [] };
   }
-  return { path, source, ...readPolicy(source) };
 }
 
 /** One a line on standard error, as `FILE:LINE:COLUMN: message remedy`. */

@@ -28,14 +28,17 @@ export function assemble(gathered: Gathered, agent: string): PolicyDocument {
     ...(workspace && { workspace }),
     ...(tools.size > 0 && { tools: Object.fromEntries(tools) }),
     ...Object.fromEntries(
-      PATTERN_TABLES.map((name) => [name, tableFrom(gathered, name)] as const).filter(([, table]) => Object.keys(table).length > 0),
+      PATTERN_TABLES.map((name) => [name, tableFrom(gathered, name)] as const).filter(
+        ([, table]) => Object.keys(table).length > 0,
+      ),
     ),
   };
 }
 
 /** Claude Code writes a server's dots and spaces as `_`, and a glob may be written over that whole name. */
 function matcherOf(pattern: string): (tool: string) => boolean {
-  const flat = (name: string) => (name.includes("/") ? `mcp__${name.replace("/", "__")}` : name).replace(/[^\w*-]/g, "_");
+  const flat = (name: string) =>
+    (name.includes("/") ? `mcp__${name.replace("/", "__")}` : name).replace(/[^\w*-]/g, "_");
   const matches = wildcard(flat(pattern).toLowerCase());
   return (tool) => matches(flat(tool).toLowerCase());
 }
@@ -46,16 +49,21 @@ function toolsOf(gathered: Gathered): Map<string, ToolDocument> {
   for (const wish of gathered.grants) {
     const { name, remark } = wish;
     const names = name.includes("*") ? [...gathered.listed.keys()].filter(wildcard(name)) : [name];
-    if (names.length === 0) remark(`${quote(name)} is left out: a policy names each tool. Import that server's tool list with this file.`);
+    if (names.length === 0)
+      remark(`${quote(name)} is left out: a policy names each tool. Import that server's tool list with this file.`);
     for (const tool of names) {
       const known = granted.get(tool);
-      if (!toolName.safeParse(tool).success || tool === "__proto__") remark(`${quote(tool)} is left out: it can't be a tool's name.`);
-      else if (offered && !offered.some((matches) => matches(tool))) remark(`${tool} is left out: the agent's definition doesn't give it that tool.`);
+      if (!toolName.safeParse(tool).success || tool === "__proto__")
+        remark(`${quote(tool)} is left out: it can't be a tool's name.`);
+      else if (offered && !offered.some((matches) => matches(tool)))
+        remark(`${tool} is left out: the agent's definition doesn't give it that tool.`);
       else if (!known || isStricter(known.tier, wish.tier)) granted.set(tool, wish);
     }
   }
   const limits = gathered.limits.map(({ name, tier }) => ({ tier, matches: matcherOf(name) }));
-  const denied = gathered.limits.filter(({ name, tier }) => tier === "deny" && name !== "__proto__" && toolName.safeParse(name).success);
+  const denied = gathered.limits.filter(
+    ({ name, tier }) => tier === "deny" && name !== "__proto__" && toolName.safeParse(name).success,
+  );
   const tools = new Map<string, ToolDocument>();
   for (const name of new Set([...granted.keys(), ...gathered.listed.keys(), ...denied.map(({ name }) => name)])) {
     let tier: Tier = granted.get(name)?.tier ?? "deny";
@@ -70,15 +78,27 @@ function toolFrom(gathered: Gathered, name: string, tier: Tier, wish: ToolWish |
   if (listed) {
     const { description, input, destructive } = listed;
     const kinds = suggestKinds(listed);
-    return { ...(description && { description }), input, ...(Object.keys(kinds).length > 0 && { kinds }), ...(destructive && { sensitive: true }), tier };
+    return {
+      ...(description && { description }),
+      input,
+      ...(Object.keys(kinds).length > 0 && { kinds }),
+      ...(destructive && { sensitive: true }),
+      tier,
+    };
   }
   if (tier === "deny") return { tier };
   const builtIn = own(BUILT_IN_TOOLS, name);
   if (builtIn === undefined && name.includes("/")) return { tier, extra_args: "allow" };
-  if (builtIn === undefined) wish?.remark(`${name} is not a built-in tool, so its arguments are refused until you give it an input schema.`);
+  if (builtIn === undefined)
+    wish?.remark(`${name} is not a built-in tool, so its arguments are refused until you give it an input schema.`);
   const [argument = "", kind] = Object.entries(builtIn?.kinds ?? {})[0] ?? [];
   if ((kind === "command" || kind === "argv") && gathered.lineLimits.length > 0) {
-    return { rules: [{ tier }, ...gathered.lineLimits.map(({ matches, tier }) => ({ when: { [argument]: { matches } }, tier }))] };
+    return {
+      rules: [
+        { tier },
+        ...gathered.lineLimits.map(({ matches, tier }) => ({ when: { [argument]: { matches } }, tier })),
+      ],
+    };
   }
   // The editors share one table, so one that was given less than the others is held to its own paths.
   const paths = gathered.patterns.filter(({ table, tier }) => table === "write" && tier !== "deny");
@@ -92,8 +112,11 @@ function tableFrom(gathered: Gathered, name: PatternTable): TableDocument {
   const closedLists = gathered.closedLists.filter(({ table }) => table === name);
   const lists = new Map(TIERS.map((tier) => [tier, new Set<string>()]));
   for (const { pattern, tier, remark } of gathered.patterns.filter(({ table }) => table === name)) {
-    const isInAll = closedLists.every(({ patterns }) => patterns.includes(pattern) || patterns.some((other) => covers(other, pattern)));
-    if (tier !== "deny" && !isInAll) remark(`${quote(pattern)} is not granted: another file's list under ${name} leaves it out.`);
+    const isInAll = closedLists.every(
+      ({ patterns }) => patterns.includes(pattern) || patterns.some((other) => covers(other, pattern)),
+    );
+    if (tier !== "deny" && !isInAll)
+      remark(`${quote(pattern)} is not granted: another file's list under ${name} leaves it out.`);
     if (isInAll || tier !== "low") lists.get(isInAll ? tier : "deny")?.add(pattern);
   }
   const asks = gathered.asking.has(name) && closedLists.length === 0;

@@ -44,29 +44,33 @@ export function parseRule(text: string): Rule | undefined {
 
 /** Whatever can't be carried over exactly is granted less. */
 export function allow(gathered: Gathered, rule: Rule, remark: Remark): void {
-  const { tool, specifier, text } = rule;
+  const { tool, specifier = "", text } = rule;
   const table = tableOf(tool);
-  const leftOut = (why: string) => remark(`${quote(text)} is left out: ${why}.`);
-  if (/^[^/]*\*/.test(tool)) return leftOut("Claude Code grants nothing by a wildcard that names no server");
-  if (table === undefined) {
-    if (specifier !== undefined) return leftOut(`a policy can't hold ${tool} to that, and all of it would be more`);
-    gathered.grants.push({ name: tool, tier: "low", remark });
+  const granted = grantedBy(rule, table);
+  if ("whyNot" in granted) {
+    remark(`${quote(text)} is left out: ${granted.whyNot}.`);
     return;
   }
-  let pattern: string | undefined = EVERYTHING[table];
-  if (specifier !== undefined) {
-    if (table === "commands") pattern = commandPattern(specifier);
-    else if (table === "hosts") pattern = hostOf(specifier);
-    else if (tool === "Read" || tool === "Edit") pattern = grantedByClaude(specifier);
-    else return leftOut(`Claude Code never consults a path on ${tool}. Write it on ${table === "read" ? "Read" : "Edit"}`);
-  }
-  if (!pattern || !isPattern(table, pattern)) {
-    return leftOut(table === "commands" ? "it is not one simple command" : "no pattern matches just that");
-  }
-  if (table !== "commands" && /^\/[^/]/.test(specifier ?? "")) remark(`${quote(text)} is taken to start at the workspace.`);
   const tools = tool === "Edit" ? EDITORS : [tool];
   for (const name of tools) gathered.grants.push({ name, tier: "low", remark });
-  gathered.patterns.push({ table, pattern, tier: "low", tools, remark });
+  if (table) gathered.patterns.push({ table, pattern: granted.pattern, tier: "low", tools, remark });
+  if (table !== "commands" && /^\/[^/]/.test(specifier)) remark(`${quote(text)} is taken to start at the workspace.`);
+}
+
+function grantedBy(
+  { tool, specifier }: Rule,
+  table: PatternTable | undefined,
+): { pattern: string } | { whyNot: string } {
+  if (/^[^/]*\*/.test(tool)) return { whyNot: "Claude Code grants nothing by a wildcard that names no server" };
+  if (specifier === undefined) return { pattern: table ? EVERYTHING[table] : "" };
+  if (table === undefined) return { whyNot: `a policy can't hold ${tool} to that, and all of it would be more` };
+  let pattern: string | undefined;
+  if (table === "commands") pattern = commandPattern(specifier);
+  else if (table === "hosts") pattern = hostOf(specifier);
+  else if (tool === "Read" || tool === "Edit") pattern = grantedByClaude(specifier);
+  else return { whyNot: `Claude Code consults a path only on Read and Edit, never on ${tool}` };
+  if (pattern && isPattern(table, pattern)) return { pattern };
+  return { whyNot: table === "commands" ? "it is not one simple command" : "no pattern matches just that" };
 }
 
 /** Whatever can't be carried over exactly is restricted more. */
@@ -75,7 +79,8 @@ export function restrict(gathered: Gathered, rule: Rule, tier: "medium" | "deny"
   const table = tableOf(tool);
   const outcome = tier === "deny" ? "is denied" : "needs approval";
   const list = (patterns: string[], at: Tier = tier) => {
-    for (const pattern of patterns) if (table) gathered.patterns.push({ table, pattern, tier: at, tools: familyOf(tool), remark });
+    for (const pattern of patterns)
+      if (table) gathered.patterns.push({ table, pattern, tier: at, tools: familyOf(tool), remark });
     if (at === "medium") gathered.grants.push({ name: tool, tier: table ? "low" : "medium", remark });
   };
   const limitAll = () => gathered.limits.push(...familyOf(tool).map((name) => ({ name, tier, remark })));
@@ -98,9 +103,11 @@ export function restrict(gathered: Gathered, rule: Rule, tier: "medium" | "deny"
     limitAll();
   } else if (table === "commands") {
     const pattern = /\$|\*./.test(specifier.replace(/\*+$/, "*")) ? undefined : commandPattern(specifier);
-    if (pattern && isPattern(table, pattern)) return list([pattern]);
-    remark(`${quote(text)} is no word-by-word pattern, so any command line that holds such text ${outcome}.`);
-    gathered.lineLimits.push({ matches: lineSearch(specifier), tier });
+    if (pattern && isPattern(table, pattern)) list([pattern]);
+    else {
+      remark(`${quote(text)} is no word-by-word pattern, so any command line that holds such text ${outcome}.`);
+      gathered.lineLimits.push({ matches: lineSearch(specifier), tier });
+    }
   } else if (table === "hosts") {
     const host = hostOf(specifier) ?? "";
     const suffix = host.replace(/^.*\*[^.]*/, "*");
@@ -130,7 +137,7 @@ function commandPattern(specifier: string): string | undefined {
   const text = spaced(specifier);
   if (KEYWORD.test(text) || text.includes("\n")) return undefined;
   if (!text.endsWith("*")) return text;
-  const isOnlyWildcard = text.indexOf("*") === text.length - 1;
+  const isOnlyWildcard = specifier.split("*").length === 2;
   return isOnlyWildcard && /(?:^|\s)\*$/.test(text) ? text.replace(/\s+\*$/, " *") : `${text} *`;
 }
 

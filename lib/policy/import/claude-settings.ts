@@ -46,7 +46,9 @@ export function readClaudeSettings(file: DataFile, settings: JsonObject, { gathe
     throw new ImportError(`${quote(key)} stands outside permissions. Move its rules into it.`, file.lineOf([key]));
   for (const key of ["hooks", "sandbox"].filter((key) => key in settings))
     at(file.lineOf([key]))(`${key} is not carried over. Keep it in Claude Code's settings, where it still acts.`);
-  const others = Object.keys(settings).filter((key) => !/^(?:permissions|hooks|sandbox|ignorePatterns|\$schema)$/.test(key));
+  const others = Object.keys(settings).filter(
+    (key) => !/^(?:permissions|hooks|sandbox|ignorePatterns|\$schema)$/.test(key),
+  );
   if (others.length > 0) at()(`These settings are no permissions, and are left out: ${others.join(", ")}.`);
   at()(
     "Claude Code reads the workspace without a rule, and asks about what no rule names. This policy denies whatever it doesn't list, and also judges the files and hosts that a command names.",

@@ -18,8 +18,11 @@ export function readDataFile(text: string, server: string, reading: Reading): vo
   else if (findToolList(value)) readTools(file, server, reading);
   else if (servers) {
     const names = Object.keys(servers).map(quote).join(", ");
-    reading.at()(`This says how to start MCP servers (${names}), and grants nothing. Import each one's tools/list result.`);
-  } else throw new ImportError("This JSON is not Claude Code settings, an MCP tool list or a task policy.", file.lineOf([]));
+    reading.at()(
+      `This says how to start MCP servers (${names}), and grants nothing. Import each one's tools/list result.`,
+    );
+  } else
+    throw new ImportError("This JSON is not Claude Code settings, an MCP tool list or a task policy.", file.lineOf([]));
 }
 
 function serversIn(value: JsonObject): JsonObject | undefined {
@@ -39,5 +42,7 @@ function readTools(file: DataFile, server: string, { gathered, at }: Reading): v
     else gathered.listed.set(name, tool);
   }
   if (tools.some(({ output }) => output)) at()("Output schemas are left out.");
-  at()(`A tool list grants nothing: each tool is listed as ${server}/NAME, at deny unless another file grants it. Check the suggested kinds.`);
+  at()(
+    `A tool list grants nothing: each tool is listed as ${server}/NAME, at deny unless another file grants it. Check the suggested kinds.`,
+  );
 }

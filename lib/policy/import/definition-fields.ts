@@ -7,7 +7,9 @@ import { IMPORT_BOUNDS, ImportError } from "./notes";
 
 /** OpenCode's names for the same tools. */
 const CAPITALISED: Record<string, string> = Object.fromEntries(
-  "Bash Read Write Edit Glob Grep WebFetch WebSearch TodoWrite Task Skill".split(" ").map((name) => [name.toLowerCase(), name]),
+  "Bash Read Write Edit Glob Grep WebFetch WebSearch TodoWrite Task Skill"
+    .split(" ")
+    .map((name) => [name.toLowerCase(), name]),
 );
 
 /** Claude Code runs these without asking. */
@@ -20,13 +22,15 @@ export function readFields(fields: readonly Field[], isSkill: boolean, { gathere
   for (const field of fields) {
     const { key, name, line, value } = field;
     const remark = at(line);
-    if (key.endsWith("tools") && seen.has(key)) throw new ImportError(`${quote(name)} is given twice. Merge the two.`, line);
+    if (key.endsWith("tools") && seen.has(key))
+      throw new ImportError(`${quote(name)} is given twice. Merge the two.`, line);
     seen.add(key);
     if (key === "allowedtools" || key === "tools") {
       const { granted, refused } = rulesIn(field);
       for (const rule of refused) restrict(gathered, rule, "deny", remark);
       for (const rule of granted) (key === "tools" ? offer : allow)(gathered, rule, remark);
-      if (isSkill && granted.length > 0) remark(`${name} held only while the skill ran. In a policy it holds for the whole agent.`);
+      if (isSkill && granted.length > 0)
+        remark(`${name} held only while the skill ran. In a policy it holds for the whole agent.`);
       if (key === "tools" && !isSkill && refused.length === 0 && value !== null)
         gathered.onlyTools = [...(gathered.onlyTools ?? []), ...granted.map(({ tool }) => tool)];
     } else if (/^(?:disallowed|denied|blocked|forbidden|excluded?)tools$/.test(key)) {
@@ -37,22 +41,30 @@ export function readFields(fields: readonly Field[], isSkill: boolean, { gathere
     } else if (key === "hooks") remark("hooks are not carried over.");
     else if (!isSkill && key !== "name" && key !== "description") leftOut.push(name);
   }
-  if (leftOut.length > 0) at(fields[0]?.line)(`These keys are no permissions, and are left out: ${leftOut.join(", ")}.`);
+  if (leftOut.length > 0)
+    at(fields[0]?.line)(`These keys are no permissions, and are left out: ${leftOut.join(", ")}.`);
 }
 
 function ruleIn(text: string, { name, line }: Field): Rule {
   const rule = parseRule(text);
-  if (!rule) throw new ImportError(`${quote(text)} under ${name} is not a tool, or a rule such as Bash(git log *).`, line);
+  if (!rule)
+    throw new ImportError(`${quote(text)} under ${name} is not a tool, or a rule such as Bash(git log *).`, line);
   return { ...rule, tool: own(CAPITALISED, rule.tool) ?? rule.tool };
 }
 
 function rulesIn(field: Field): { granted: Rule[]; refused: Rule[] } {
   const { value, name, line } = field;
   const switches = isObject(value) ? Object.entries(value) : entriesOf(field).map((entry) => [entry, true] as const);
-  if (switches.length > IMPORT_BOUNDS.rules) throw new ImportError(`${name} has more than ${count(IMPORT_BOUNDS.rules)} entries.`, line);
+  if (switches.length > IMPORT_BOUNDS.rules)
+    throw new ImportError(`${name} has more than ${count(IMPORT_BOUNDS.rules)} entries.`, line);
   const unclear = switches.find(([entry, isOn]) => typeof isOn !== "boolean" || /^[^(]*:(?:true|false)?$/.test(entry));
-  if (unclear) throw new ImportError(`Under ${name}, write ${quote(unclear[0])} as "name: true" or "name: false", one on each line.`, line);
-  const rules = (wanted: boolean) => switches.filter(([, isOn]) => isOn === wanted).map(([entry]) => ruleIn(entry, field));
+  if (unclear)
+    throw new ImportError(
+      `Under ${name}, write ${quote(unclear[0])} as "name: true" or "name: false", one on each line.`,
+      line,
+    );
+  const rules = (wanted: boolean) =>
+    switches.filter(([, isOn]) => isOn === wanted).map(([entry]) => ruleIn(entry, field));
   return { granted: rules(true), refused: rules(false) };
 }
 
@@ -73,14 +85,16 @@ function offer(gathered: Gathered, rule: Rule, remark: Remark): void {
 function restrictByPermission(field: Field, gathered: Gathered, remark: Remark): void {
   const entries = isObject(field.value) ? Object.entries(field.value) : [["*", field.value] as const];
   for (const [tool, setting] of entries) {
-    if (Array.isArray(setting)) throw new ImportError(`${field.name} holds lists here. Import them as a settings.json.`, field.line);
+    if (Array.isArray(setting))
+      throw new ImportError(`${field.name} holds lists here. Import them as a settings.json.`, field.line);
     const words = isObject(setting) ? Object.values(setting) : [setting];
     if (words.every((word) => word === "allow")) {
       remark(`${field.name}.${tool} is left out, and grants nothing here.`);
       continue;
     }
     const tier = words.every((word) => word === "allow" || word === "ask") ? "medium" : "deny";
-    if (isObject(setting)) remark(`The patterns of ${field.name}.${tool} are not carried over: the strictest holds for the whole tool.`);
+    if (isObject(setting))
+      remark(`The patterns of ${field.name}.${tool} are not carried over: the strictest holds for the whole tool.`);
     restrict(gathered, ruleIn(tool, field), tier, remark);
   }
 }

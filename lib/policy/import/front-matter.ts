@@ -1,5 +1,5 @@
-import { Source } from "@/lib/policy/reading/source";
 import { isObject } from "@/lib/policy/json";
+import { Source } from "@/lib/policy/reading/source";
 import { count, quote } from "@/lib/policy/refusal";
 import { IMPORT_BOUNDS, ImportError } from "./notes";
 
@@ -26,7 +26,8 @@ export function readMarkdown(text: string): Markdown {
   const lead = /^(?:\s|<!--[\s\S]*?-->){0,1000}/.exec(text)?.[0] ?? "";
   const lines = text.slice(lead.length).split("\n");
   const firstLine = lead.split("\n").length;
-  const isFence = (line: string) => /^\s{0,1}(?:-{3,}|\.{3})\s*$/.test(line) || line.trimEnd() === lead.split("\n").at(-1) + "---";
+  const isFence = (line: string) =>
+    /^\s{0,1}(?:-{3,}|\.{3})\s*$/.test(line) || line.trimEnd() === `${lead.split("\n").at(-1)}---`;
   const opening = lines.slice(1).find((line) => /^\s*[^#\s]/.test(line));
   const [, indent] = KEY.exec(opening ?? "") ?? [];
   if (!/^-{3,}\s*$/.test(lines[0] ?? "") || indent === undefined) return { fields: [], body: text };
@@ -39,15 +40,28 @@ export function readMarkdown(text: string): Markdown {
   const chunks: { name: string; line: number; lines: string[] }[] = [];
   for (const [index, line] of lines.slice(1, end).entries()) {
     const [, space, name, rest = ""] = KEY.exec(line) ?? [];
-    if (name && (space ?? "").length <= indent.length) chunks.push({ name, line: firstLine + index + 1, lines: [rest] });
+    if (name && (space ?? "").length <= indent.length)
+      chunks.push({ name, line: firstLine + index + 1, lines: [rest] });
     else chunks.at(-1)?.lines.push(line.replace(/^\s+/, (blank) => blank.replaceAll("\t", "  ").replace(/\s/g, " ")));
   }
   const fields = chunks.map(({ name, line, lines }) => {
     const raw = lines.join("\n").trim();
     const { value } = new Source(`value: ${lines.join("\n").replace(/^[^\S\n]+/, "")}`);
-    return { key: name.toLowerCase().replace(/[-_]/g, ""), name, line, raw, value: isObject(value) ? value.value : raw };
+    return {
+      key: name.toLowerCase().replace(/[-_]/g, ""),
+      name,
+      line,
+      raw,
+      value: isObject(value) ? value.value : raw,
+    };
   });
-  return { fields, body: lines.slice(end + 1).join("\n").replace(/^\s*\n/, "") };
+  return {
+    fields,
+    body: lines
+      .slice(end + 1)
+      .join("\n")
+      .replace(/^\s*\n/, ""),
+  };
 }
 
 /** The entries of a tool list, written as a YAML list or as one text with commas or spaces. */
@@ -55,13 +69,18 @@ export function entriesOf({ name, value, raw, line }: Field): string[] {
   if (value === null) return [];
   const isWhole = (entry: unknown) => typeof entry === "string" && splitOutsideParentheses(entry, /,/) !== undefined;
   let entries: string[] | undefined;
-  if (Array.isArray(value) && value.every(isWhole)) entries = value.flatMap((entry) => splitOutsideParentheses(entry, /,/) ?? []);
+  if (Array.isArray(value) && value.every(isWhole))
+    entries = value.flatMap((entry) => splitOutsideParentheses(entry, /,/) ?? []);
   else {
     // YAML cuts an unquoted entry at a comma, a colon or a # inside its parentheses.
     const text = isWhole(value) ? String(value) : raw;
-    entries = splitOutsideParentheses(text.replace(/[^\S\n]+\(/g, (gap, at) => (isOutside(text, at) ? "(" : gap)), /[\s,，、[\]"']/);
+    entries = splitOutsideParentheses(
+      text.replace(/[^\S\n]+\(/g, (gap, at) => (isOutside(text, at) ? "(" : gap)),
+      /[\s,，、[\]"']/,
+    );
   }
-  if (entries === undefined) throw new ImportError(`A parenthesis in ${quote(name)} is not closed, or was never opened.`, line);
+  if (entries === undefined)
+    throw new ImportError(`A parenthesis in ${quote(name)} is not closed, or was never opened.`, line);
   return entries.filter((entry) => entry !== "-");
 }
 

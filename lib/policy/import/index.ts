@@ -65,8 +65,13 @@ export function importFiles(given: readonly ImportFile[], options: ImportOptions
   }
   const agent = options.agent ?? gathered.agent ?? "imported";
   const source = writePolicy(assemble(gathered, agent));
-  const place = ({ file, line = Infinity }: Imported["notes"][number]) => ({ file: files.findIndex(({ name }) => name === file), line });
-  const sorted = [...notes.values()].sort((a, b) => place(a).file - place(b).file || place(a).line - place(b).line || 0);
+  const place = ({ file, line = Infinity }: Imported["notes"][number]) => ({
+    file: files.findIndex(({ name }) => name === file),
+    line,
+  });
+  const sorted = [...notes.values()].sort(
+    (a, b) => place(a).file - place(b).file || place(a).line - place(b).line || 0,
+  );
   return { source, document: validated(source), notes: sorted };
 }
 
@@ -80,7 +85,9 @@ function recognise({ name, text: raw }: ImportFile): KnownFile {
   if (text.includes("\0")) throw new ImportError("The file is not UTF-8 text. Save it as UTF-8.");
   const isMarkdown = /\.(?:md|mdc|markdown)$/i.test(name);
   const isData = !isMarkdown && (/\.jsonc?$/i.test(name) || /^\s*(?:\{|\[\s*[{\]])/.test(withoutComments(text)));
-  const namesAgent = isData ? /^[^{]*\{[^{]*"agent"\s*:\s*"/.test(text) : /^agent[ \t]*:/m.test(text) && !/^---\s*\n[\s\S]*\n---/.test(text);
+  const namesAgent = isData
+    ? /^[^{]*\{[^{]*"agent"\s*:\s*"/.test(text)
+    : /^agent[ \t]*:/m.test(text) && !/^---\s*\n[\s\S]*\n---/.test(text);
   if (/\.ya?ml$/i.test(name) || (!isMarkdown && namesAgent)) return { name, text, format: "policy" };
   if (isData) return { name, text, format: "data" };
   return { name, text, format: isSkillFile(name, text) ? "skill" : "instructions" };
@@ -95,7 +102,11 @@ function reunite(policy: KnownFile, others: readonly KnownFile[], agent: string 
   for (const file of others) {
     const { name, text, format } = file;
     if (format === "policy" || format === "data") {
-      throw new ImportError(`${policy.name} is a whole policy already. Import this file apart from it.`, undefined, name);
+      throw new ImportError(
+        `${policy.name} is a whole policy already. Import this file apart from it.`,
+        undefined,
+        name,
+      );
     }
     const skill = format === "skill" ? (skillFolderOf(name) ?? within(file, () => skillNameOf(name, text))) : undefined;
     const path = skill === undefined ? ["instructions"] : ["skills", skill];

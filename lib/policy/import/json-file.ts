@@ -23,9 +23,7 @@ export function cleanText(text: string): string {
 const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\t/g;
 
 export function withoutComments(text: string): string {
-  return text.replace(STRING_OR_COMMENT, (found) =>
-    found[0] === '"' ? found : found.replace(/[^\n]/g, " "),
-  );
+  return text.replace(STRING_OR_COMMENT, (found) => (found[0] === '"' ? found : found.replace(/[^\n]/g, " ")));
 }
 
 /** JSON as editors write it, with comments and trailing commas. A repeated key is refused, as either might be meant. */

@@ -8,7 +8,11 @@ import { isSkillList, readSkillList, sectionsOf } from "./skill-list";
 
 export function slugOf(text: string | undefined): string | undefined {
   if (agentName.safeParse(text).success) return text;
-  const slug = text?.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 100);
+  const slug = text
+    ?.toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("-")
+    .slice(0, 100);
   return agentName.safeParse(slug).success ? slug : undefined;
 }
 
@@ -41,7 +45,8 @@ export function readSkill(path: string, text: string, reading: Reading): void {
   const sections = sectionsOf(text);
   const keep = (name: string, skill: string, line = 1) => {
     const { skills } = reading.gathered;
-    if ((skills.get(name) ?? skill) !== skill) throw new ImportError(`Another skill is named ${quote(name)}. Rename one.`, line);
+    if ((skills.get(name) ?? skill) !== skill)
+      throw new ImportError(`Another skill is named ${quote(name)}. Rename one.`, line);
     skills.set(name, skill);
   };
   if (fields.length === 0 && isSkillList(text, sections)) {
@@ -68,7 +73,9 @@ export function readInstructions(text: string, reading: Reading): void {
   for (const { title, line, lists } of sectionsOf(text)) {
     if (/^allowed\s+skills:?$/i.test(title)) {
       gathered.onlySkills = lists.flatMap(({ entries }) => entries.map(({ text }) => text));
-      at(line)("A skill's name grants nothing by itself: its files and commands come from SKILL.md or the task's JSON.");
+      at(line)(
+        "A skill's name grants nothing by itself: its files and commands come from SKILL.md or the task's JSON.",
+      );
     } else if (/^(?:forbidden|prohibited|review\s+policy|output\s+artifact)/i.test(title)) {
       at(line)(`${quote(title)} is kept as instructions, which guide the model and are not enforced.`);
     }

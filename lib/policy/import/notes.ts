@@ -24,4 +24,10 @@ export function formatNote({ file, line, message }: Note & { readonly file?: str
 }
 
 /** Input past one of these is refused. docs/import.md states each. */
-export const IMPORT_BOUNDS = { files: 200, fileCharacters: 2_000_000, rules: 2000, totalCharacters: 4_000_000, tools: 2000 } as const;
+export const IMPORT_BOUNDS = {
+  files: 200,
+  fileCharacters: 2_000_000,
+  rules: 2000,
+  totalCharacters: 4_000_000,
+  tools: 2000,
+} as const;

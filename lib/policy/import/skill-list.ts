@@ -49,7 +49,8 @@ export function isSkillList(text: string, sections: readonly Section[]): boolean
   return (/^\s*#\s*skills?\b/i.test(text) && areNames(/^[\w.-]+$/)) || areNames(/^[a-z0-9]+(?:_[a-z0-9]+)+$/);
 }
 
-const BLOCKING = /\b(?:block|forbid|den[yi]|never|not\b|disallow|prohibit|exclu|except|avoid|skip|ignore|cannot)|n['’]t\b/i;
+const BLOCKING =
+  /\b(?:block|forbid|den[yi]|never|not\b|disallow|prohibit|exclu|except|avoid|skip|ignore|cannot)|n['’]t\b/i;
 const ALLOWING = /\b(?:allow|permit|only|no others|one place)/i;
 const CONDITIONAL = /\b(?:approv|ask|confirm|review|if|when|unless|after)/i;
 const SUBJECTS: [RegExp, PatternTable][] = [
@@ -70,7 +71,9 @@ export function readSkillList(sections: readonly Section[], reading: Reading): v
     if (!isOffered) at(line)(`${quote(title)} grants nothing: it is not among the agent's allowed skills.`);
     for (const { lead, entries } of lists) {
       const subjectIn = (text: string) => SUBJECTS.find(([words]) => words.test(text))?.[1];
-      const table = subjectIn(lead) ?? (/\b(?:paths?|files?)\b/i.test(lead) && BLOCKING.test(lead) ? "read" : subjectIn(title.replace(/[_-]/g, " ")));
+      const table =
+        subjectIn(lead) ??
+        (/\b(?:paths?|files?)\b/i.test(lead) && BLOCKING.test(lead) ? "read" : subjectIn(title.replace(/[_-]/g, " ")));
       if (table && BLOCKING.test(lead)) block(reading, table, entries);
       else if (table && ALLOWING.test(lead) && !CONDITIONAL.test(lead)) {
         if (isOffered) allowed.push(...entries.map((entry) => ({ ...entry, table })));

@@ -45,7 +45,10 @@ export function readTaskPolicy(file: DataFile, task: JsonObject, reading: Readin
     } else if (key === "write_policy.overwrite") {
       if (value !== false) at(line)("overwrite is not carried over: guarded writes replace no file.");
     } else if (RESTRICTING.test(key)) {
-      throw new ImportError(`${quote(key)} looks like a restriction, but not one that is known here. Remove it, and add it to the policy yourself.`, line);
+      throw new ImportError(
+        `${quote(key)} looks like a restriction, but not one that is known here. Remove it, and add it to the policy yourself.`,
+        line,
+      );
     } else at(line)(`${quote(key)} is left out: a policy has no place for it.`);
   }
 }

@@ -1,0 +1,40 @@
+import { readPolicy } from "@/lib/policy";
+import { formatNote, ImportError, type ImportFile, importFiles } from "@/lib/policy/import";
+import { defineCommand, JSON_OPTION, UsageError } from "./command";
+import { readTextFile } from "./policy-file";
+
+export default defineCommand({
+  usage: "FILE... [options]",
+  details:
+    "Takes AGENTS.md, agent definitions, SKILL.md, Claude Code settings, MCP tool lists, task policies and exports. " +
+    "Prints one policy, and on standard error each thing that it could not carry over.",
+  options: {
+    agent: { type: "string", value: "NAME", help: "The agent's name, instead of the one in the files" },
+    server: { type: "string", value: "NAME", help: "The MCP server of a tool list, instead of the file's name" },
+    ...JSON_OPTION,
+  },
+
+  async run({ values: { agent, server, json }, operands }) {
+    if (operands.length === 0) throw new UsageError("Name at least one file.");
+    try {
+      const files: ImportFile[] = [];
+      for (const name of new Set(operands)) {
+        const text = await readTextFile(name);
+        if (typeof text !== "string")
+          throw new ImportError([text.message, text.remedy].join(" ").trim(), undefined, name);
+        files.push({ name, text });
+      }
+      const { source, document, notes } = importFiles(files, { agent, server });
+      // The importer also runs in browsers, so it doesn't compile JSON Schemas.
+      const compiled = readPolicy(document);
+      if (!compiled.ok) throw new ImportError(compiled.problems.map(({ message }) => message).join("\n"));
+      process.stdout.write(json ? `${JSON.stringify({ policy: document, notes })}\n` : source);
+      if (!json) for (const note of notes) console.error(formatNote(note));
+      return 0;
+    } catch (error) {
+      if (!(error instanceof ImportError)) throw error;
+      console.error(formatNote(error));
+      return 1;
+    }
+  },
+});
