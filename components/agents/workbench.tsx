@@ -1,6 +1,7 @@
 "use client";
 
 import { useRef } from "react";
+import { PolicyForms } from "@/components/policy-forms/policy-forms";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
@@ -51,8 +52,7 @@ export function Workbench({ initial }: { initial: Draft }) {
           <Tab value="versions">Versions</Tab>
           <Tab value="runtimes">Runtimes</Tab>
         </TabList>
-        <TabPanel value="policy">
-          <DraftEditor draft={draft} editor={editor} />
+        <TabPanel value="policy"><div className={besideEditor}><PolicyForms draft={draft} /><DraftEditor draft={draft} editor={editor} /></div>
         </TabPanel>
         <TabPanel value="simulator">
           <div className={besideEditor}>

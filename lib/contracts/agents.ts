@@ -9,7 +9,7 @@ import {
   timestamp,
   typedText,
 } from "./common";
-import { draftsEndpoints, POLICY_BODY_BYTES, policySource } from "./drafts";
+import { draftsEndpoints, POLICY_BODY_BYTES, pin, policySource } from "./drafts";
 import type { Endpoints } from "./endpoint";
 import { environmentsEndpoints } from "./environments";
 import { change, reviewsEndpoints } from "./reviews";
@@ -52,7 +52,7 @@ export const versionSummary = z.object({
 export type VersionSummary = z.infer<typeof versionSummary>;
 
 const publication = z.strictObject({
-  source: policySource,
+ source: policySource, pin,
   environment: environmentName.default(DEFAULT_ENVIRONMENT),
   message: typedText(1000).default(""),
   base_version: z
@@ -124,7 +124,7 @@ export const agentsEndpoints = {
   "POST /api/v1/policies": {
     summary: "Publish a policy",
     description:
-      "An invalid policy or a failing test is refused, and the live version stays. To roll back or promote, publish that version's `source`. An environment that needs a second person refuses with 403: propose instead.",
+      "An invalid policy or a failing test is refused, and the live version stays. To roll back or promote, publish that version's `source` with `pin: false`. An environment that needs a second person refuses with 403: propose instead.",
     access: "agents.write",
     maxBodyBytes: POLICY_BODY_BYTES,
     body: publication,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { OUTCOMES, TIERS } from "@/lib/policy/decision";
 import { DEFAULT_ENVIRONMENT, environmentName, timestamp } from "./common";
-import { POLICY_BODY_BYTES, policySource, recordedCall } from "./drafts";
+import { POLICY_BODY_BYTES, pin, policySource, recordedCall } from "./drafts";
 import type { Endpoints } from "./endpoint";
 
 const tier = z.enum(TIERS);
@@ -83,7 +83,7 @@ export const reviewsEndpoints = {
     summary: "Say what publishing a policy would do",
     description:
       "With `Accept: application/x-ndjson` the answer comes in parts, a JSON object a line, with `progress` between them and `error` if it fails.",
-    body: z.strictObject({ source: policySource, environment: environmentName.default(DEFAULT_ENVIRONMENT) }),
+    body: z.strictObject({ source: policySource, pin, environment: environmentName.default(DEFAULT_ENVIRONMENT) }),
     response: review,
   },
   "POST /api/v1/policies/simulate": {

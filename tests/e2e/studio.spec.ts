@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createClient } from "@/lib/client";
 import { expect, expectAccessible, test } from "./support/fixtures";
 
@@ -19,7 +20,7 @@ const publish = (admin, source, more) => admin("POST /api/v1/policies", { body: 
 async function callerOf(server, admin, agent) {
   const { key } = await admin("POST /api/v1/keys", { body: { name: agent, agents: [agent] } });
   const client = createClient({ url: server.url, key });
-  return async (tool, args, request_id = "request") =>
+  return async (tool, args, request_id = crypto.randomUUID()) =>
     (await client("POST /api/v1/decide", { body: { agent, tool, args, request_id } })).outcome;
 }
 
@@ -55,6 +56,11 @@ test("an author starts from a template, is helped by the editor, simulates a cal
   await button(page, "Save as a test").click();
   await expect(editorOf(page)).toContainText("expect: medium");
   await expectAccessible(page);
+
+  await button(page, "More actions").click();
+  const download = page.waitForEvent("download");
+  await page.getByRole("menuitem", { name: "Export the draft" }).click();
+  expect(readFileSync(await (await download).path(), "latin1")).toMatch(/^PK.*policy\.yaml/s);
 });
 
 test("the review shows what a change does, a failing test blocks it, and it is rolled back and promoted", async ({

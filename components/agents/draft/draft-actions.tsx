@@ -1,7 +1,8 @@
 "use client";
 
-import { Trash2 } from "lucide-react";
+import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { downloadPolicy } from "@/components/agents/download-policy";
 import { PAGE_DEFAULTS } from "@/components/agents/paths";
 import { useEnvironments } from "@/components/api/environments";
 import { Button } from "@/components/ui/button";
@@ -12,7 +13,7 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import type { AgentDraft } from "./use-draft";
 
 export function DraftActions({ draft }: { draft: AgentDraft }) {
-  const { environment, saved, session, unsaved, readOnly, conflict } = draft;
+  const { agent, environment, saved, session, unsaved, readOnly, conflict } = draft;
   const environments = useEnvironments();
   const [, setPage] = useUrlState(PAGE_DEFAULTS);
   const [discarding, setDiscarding] = useState(false);
@@ -50,6 +51,9 @@ export function DraftActions({ draft }: { draft: AgentDraft }) {
         </Button>
       )}
       <Menu label="More actions">
+        <MenuItem onSelect={() => downloadPolicy(agent, draft.source)}>
+          <Download /> Export {isEdited ? "the draft" : "files"}
+        </MenuItem>
         {!readOnly && (
           <MenuItem danger disabled={!isEdited} onSelect={() => setDiscarding(true)}>
             <Trash2 /> Discard the draft

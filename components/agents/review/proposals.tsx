@@ -42,7 +42,7 @@ function OpenProposal({ id, onClose }: { id: string; onClose: () => void }) {
 
 function ProposalDialog({ proposal, onClose }: { proposal: Proposal & { source: string }; onClose: () => void }) {
   const { id, agent, environment, proposed_by, message } = proposal;
-  const state = useReview(proposal.source, environment);
+  const state = useReview(proposal.source, environment, false);
   const publish = usePublishProposal(id);
   const drop = useDropProposal(id);
   const isOwn = useViewer().email === proposed_by;

@@ -19,15 +19,17 @@ type ReviewDialogProps = {
   source: string;
   /** The live version that a draft began from. */
   baseVersion?: number;
-  message?: string;
+  /** False for an earlier version, to which the catalogue must add nothing. */
+pin?: boolean;
+message?: string;
   onClose: () => void;
   onPublished?: (version: number) => void;
 };
 
 export function ReviewDialog({ agent, environment, message, onClose, onPublished, ...given }: ReviewDialogProps) {
   // Someone may edit the draft meanwhile; what is published is what was on the screen.
-  const [{ source, baseVersion }] = useState(given);
-  const state = useReview(source, environment);
+  const [{ source, baseVersion, pin = true }] = useState(given);
+  const state = useReview(source, environment, pin);
   const { review } = state;
   const publish = usePublish();
   const propose = usePropose();
@@ -36,7 +38,7 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
   async function submit(values: FormData) {
     if (!review) return;
     const body = {
-      source: review.source,
+      source: review.source, pin: false,
       environment,
       message: textOf(values, "message"),
       base_version: review.live_version,

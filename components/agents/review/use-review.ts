@@ -3,17 +3,17 @@ import { api } from "@/components/api/client";
 import type { ReviewSoFar } from "@/lib/contracts/reviews";
 
 /** A review as it streams in. It is made once for a text, so what is on the screen never shifts under its reader. */
-export function useReview(source: string, environment: string) {
+export function useReview(source: string, environment: string, pin: boolean) {
   const [state, setState] = useState<{ review?: ReviewSoFar; error?: unknown }>({});
   useEffect(() => {
     const leaving = new AbortController();
     const { signal } = leaving;
     setState({});
-    streamReview({ source, environment }, signal, (review) => setState({ review })).catch((error) => {
+    streamReview({ source, environment, pin }, signal, (review) => setState({ review })).catch((error) => {
       if (!signal.aborted) setState((before) => ({ ...before, error }));
     });
     return () => leaving.abort();
-  }, [source, environment]);
+  }, [source, environment, pin]);
   return state;
 }
 

@@ -1,8 +1,10 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { downloadPolicy } from "@/components/agents/download-policy";
 import { YamlEditor } from "@/components/agents/editor/yaml-editor";
 import { studioPath } from "@/components/agents/paths";
 import { useAgents, useDeployments, useVersion } from "@/components/agents/queries";
@@ -107,6 +109,9 @@ function VersionActions({ agent, environment, version, source }: VersionProps & 
   const mayPublish = useCan("agents.write");
   return (
     <>
+      <Button onClick={() => downloadPolicy(`${agent}-${version}`, source)}>
+        <Download /> Export
+      </Button>
       {mayPublish && behind.length > 0 && (
         <Menu trigger={<Button>Promote</Button>}>
           {behind.map((name) => (
@@ -131,8 +136,7 @@ function VersionActions({ agent, environment, version, source }: VersionProps & 
         <ReviewDialog
           {...release}
           agent={agent}
-          source={source}
-          onClose={() => setRelease(undefined)}
+          source={source} pin={false} onClose={() => setRelease(undefined)}
           onPublished={() => router.push(studioPath(agent, { env: release.environment, tab: "versions" }))}
         />
       )}

@@ -1,3 +1,6 @@
+import { applyEdits, editValue } from "@/lib/policy/editing/edits";
+import { isObject } from "@/lib/policy/json";
+import { pinSchemas } from "@/lib/server/catalogue/pin";
 import type { FieldError, ProblemCode } from "@/lib/contracts/problem";
 import {
   formatPath,
@@ -20,28 +23,34 @@ export interface Candidate {
   written: Source;
 }
 
-export async function readCandidate(
-  _db: Transaction,
-  text: string,
-): Promise<Candidate | { problems: PolicyProblem[] }> {
+export interface Submission {
+  source: string;
+  /** False keeps the catalogue out of it. */
+  pin?: boolean;
+}
+
+export async function readCandidate(db: Transaction, { source: text, pin = true }: Submission): Promise<Candidate | { problems: PolicyProblem[] }> {
   requireStorable(text);
   const written = new Source(text);
   if (written.problems.length > 0) return { problems: written.problems };
-  const source = text;
-  const result = readPolicy(source);
-  if (result.ok) return { policy: result.policy, source, written };
-  return { problems: result.problems.map((problem) => ({ ...problem, ...written.locate(problem.path) })) };
+  const pins = pin ? await pinSchemas(db, written.value) : [];
+  const result = readPolicy(isObject(written.value) ? editValue(written.value, pins) : text);
+  if (!result.ok) {
+    const problems = result.problems.map((problem) => ({ ...problem, ...written.locate(problem.path) }));
+    return { problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)) };
+  }
+  return { policy: result.policy, source: pins.length > 0 ? applyEdits(text, pins) : text, written };
 }
 
-export async function requireCandidate(db: Transaction, text: string): Promise<Candidate> {
-  const candidate = await readCandidate(db, text);
+export async function requireCandidate(db: Transaction, submission: Submission): Promise<Candidate> {
+  const candidate = await readCandidate(db, submission);
   if ("problems" in candidate) throw refusal("invalid_policy", "The policy is not valid", candidate.problems);
   return candidate;
 }
 
 /** The policy, if it is valid and passes its own tests. */
-export async function acceptPolicy(db: Transaction, text: string): Promise<Candidate> {
-  const candidate = await requireCandidate(db, text);
+export async function acceptPolicy(db: Transaction, submission: Submission): Promise<Candidate> {
+  const candidate = await requireCandidate(db, submission);
   const failures = testFailures(candidate);
   if (failures.length > 0) throw refusal("tests_failed", "The policy's tests fail, so nothing was published", failures);
   return candidate;

@@ -3,6 +3,7 @@ import { applyEdits, editValue, rewriteSource } from "@/lib/policy/editing/edits
 import { sameValue } from "@/lib/policy/editing/rewrite";
 import { leastPrivilegePolicy, narrowestGrant } from "@/lib/policy/suggest";
 import { testFor } from "@/lib/policy/suggest/test-for";
+import { pinsOf } from "@/lib/server/catalogue/pin";
 import { Problem } from "@/lib/server/platform/http/problem";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
@@ -17,7 +18,7 @@ const MAX_DISTINCT_CALLS = 10_000;
 
 async function openDraft(services: Services, place: Place) {
   const draft = await readDraft(services.db, place);
-  const { policy, source } = await requireCandidate(services.db, draft.source);
+  const { policy, source } = await requireCandidate(services.db, draft);
   return { draft, policy, source, guardrails: await enforcedGuardrails(services) };
 }
 
@@ -30,7 +31,8 @@ export const draftGrant: Handler<"POST /api/v1/drafts/{environment}/{agent}/gran
     throw new Problem("unprocessable", "The log holds this call cut short, so no rule can be made from it.");
   }
   const { tool, args, context, masked } = body;
-  const grant = narrowestGrant(policy.document, { tool, args, context }, { guardrails, masked: argumentPaths(masked) });
+  const input = (await pinsOf(services.db, [tool])).get(tool)?.input;
+const grant = narrowestGrant(policy.document, { tool, args, context }, { guardrails, input, masked: argumentPaths(masked) });
   if (!grant.ok) throw new Problem("unprocessable", grant.reason);
   await replaceDraft(services, person, draft, applyEdits(source, grant.edits));
   const changes = changesBetween(policy.document, editValue(policy.document, grant.edits)).map(({ text }) => text);
@@ -86,7 +88,10 @@ export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent
   });
   if (calls === 0)
     throw new Problem("unprocessable", `${params.agent} has made no calls in ${params.environment} to draft from.`);
-  const { document, refused } = leastPrivilegePolicy(policy.document, [...distinct.values()], { guardrails });
+  const observed = [...distinct.values()];
+const pins = await pinsOf(services.db, [...new Set(observed.map(({ tool }) => tool))]);
+const inputs = Object.fromEntries([...pins].flatMap(([tool, { input }]) => (input ? [[tool, input]] : [])));
+const { document, refused } = leastPrivilegePolicy(policy.document, observed, { guardrails, inputs });
   await replaceDraft(services, person, { ...draft, revision: body.revision }, rewriteSource(source, document));
   return { calls, capped: capped || distinct.size >= MAX_DISTINCT_CALLS, refused };
 };

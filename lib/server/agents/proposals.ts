@@ -10,7 +10,7 @@ import { requireEnvironment } from "./environments";
 import { release, requireBase } from "./publish-policy";
 
 export const propose: Handler<"POST /api/v1/proposals"> = async (services, { person, body }) => {
-  const { policy, source } = await acceptPolicy(services.db, body.source);
+  const { policy, source } = await acceptPolicy(services.db, body);
   const { environment, message } = body;
   const place = { environment, agent: policy.agent };
   return services.change(async ({ tx, recordAction, announce }) => {
@@ -42,10 +42,7 @@ export const publishProposal: Handler<"POST /api/v1/proposals/{id}/publish"> = a
   if (proposerId === person.id || proposedBy === person.email) {
     throw new Problem("forbidden", "You proposed this, so someone else must publish it.");
   }
-  const candidate = await acceptPolicy(services.db, source);
-  if (candidate.source !== source) {
-    throw new Problem("conflict", "The catalogue would now add to this text, so it must be proposed again.");
-  }
+  const candidate = await acceptPolicy(services.db, { source, pin: false });
   return services.change(async (change) => {
     await lock(change.tx, `agent ${candidate.policy.agent}`);
     await close(change.tx, params.id);

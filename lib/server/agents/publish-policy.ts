@@ -5,7 +5,7 @@ import type { Change } from "@/lib/server/platform/change";
 import { lock, type Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Services } from "@/lib/server/services";
-import { acceptPolicy, type Candidate } from "./accept-policy";
+import { acceptPolicy, type Candidate, readCandidate } from "./accept-policy";
 import { liveVersionAt, type Place } from "./drafts";
 import { requireEnvironment } from "./environments";
 import { presentVersion } from "./read-agents";
@@ -18,7 +18,7 @@ interface Release extends Omit<Publication, "source"> {
 }
 
 export async function publishPolicy(services: Services, publisher: { email: string }, publication: Publication) {
-  const candidate = await acceptPolicy(services.db, publication.source);
+  const candidate = await acceptPolicy(services.db, publication);
   return services.change((change) => release(change, { ...publication, candidate, publisher }));
 }
 
@@ -45,13 +45,21 @@ export async function release({ tx, recordAction, announce }: Change, details: R
     create: { ...place, ...deployment },
     update: deployment,
   });
-  await tx.draft.deleteMany({ where: { ...place, source: candidate.source } });
+  await dropDraftOf(tx, place, candidate.source);
 
   const detail = { replaces: live?.version };
   recordAction(publisher, "agent.publish", { ...place, version, digest, user: proposedBy, text: message, detail });
   announce("agents");
   announce("drafts");
   return { ...presentVersion(published), environment, changed: true };
+}
+
+/** A draft with nothing more in it than what has gone live is done with. */
+async function dropDraftOf(tx: Transaction, place: Place, source: string): Promise<void> {
+  const draft = await tx.draft.findUnique({ where: { environment_agent: place } });
+  if (!draft) return;
+  const pinned = draft.source === source ? draft : await readCandidate(tx, draft);
+  if ("source" in pinned && pinned.source === source) await tx.draft.deleteMany({ where: place });
 }
 
 export function requireBase({ environment, agent }: Place, live: number, base: number | undefined): void {

@@ -4,7 +4,7 @@ import { requireCandidate } from "./accept-policy";
 import { enforcedGuardrails } from "./guardrails";
 
 export const simulateCall: Handler<"POST /api/v1/policies/simulate"> = async (services, { body }) => {
-  const { policy, written } = await requireCandidate(services.db, body.source);
+  const { policy, written } = await requireCandidate(services.db, body);
   const guardrails = await enforcedGuardrails(services);
   const { decision, findings } = explain(policy, body, { guardrails, taskType: body.task_type });
 

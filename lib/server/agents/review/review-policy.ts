@@ -15,14 +15,14 @@ import { unusedGrants } from "./unused-grants";
 const IN_PARTS = "application/x-ndjson";
 
 export const checkPolicy: Handler<"POST /api/v1/policies/check"> = async ({ db }, { body }) => {
-  const candidate = await readCandidate(db, body.source);
+  const candidate = await readCandidate(db, body);
   if ("problems" in candidate) return { problems: candidate.problems, failures: [], lint: [] };
   return { problems: [], failures: testFailures(candidate), lint: lintNotes(candidate) };
 };
 
 export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (services, { body, http }) => {
   const { environment } = body;
-  const candidate = await requireCandidate(services.db, body.source);
+  const candidate = await requireCandidate(services.db, body);
   const { policy: next, source } = candidate;
   const place = { environment, agent: next.agent };
   const { secondPerson } = await requireEnvironment(services.db, environment);
