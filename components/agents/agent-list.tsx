@@ -53,7 +53,14 @@ export function AgentList() {
       <PageHeader
         title="Agents"
         description="Each has one policy: what it may do, and what needs a person."
-        actions={<><ButtonLink href="/inbox/fatigue" prefetch={false} variant="ghost" className="max-md:order-last">Approval fatigue</ButtonLink>{create}</>}
+        actions={
+          <>
+            <ButtonLink href="/inbox/fatigue" prefetch={false} variant="ghost" className="max-md:order-last">
+              Approval fatigue
+            </ButtonLink>
+            {create}
+          </>
+        }
       />
       <Proposals />
       {rows.size > 8 && (

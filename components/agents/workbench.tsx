@@ -52,7 +52,11 @@ export function Workbench({ initial }: { initial: Draft }) {
           <Tab value="versions">Versions</Tab>
           <Tab value="runtimes">Runtimes</Tab>
         </TabList>
-        <TabPanel value="policy"><div className={besideEditor}><PolicyForms draft={draft} /><DraftEditor draft={draft} editor={editor} /></div>
+        <TabPanel value="policy">
+          <div className={besideEditor}>
+            <PolicyForms draft={draft} />
+            <DraftEditor draft={draft} editor={editor} />
+          </div>
         </TabPanel>
         <TabPanel value="simulator">
           <div className={besideEditor}>

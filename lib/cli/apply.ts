@@ -23,7 +23,7 @@ async function checkFiles(api: ApiClient, paths: string[], isDryRun: boolean) {
     const read = await readPolicyFile(file);
     const report = (found: readonly PolicyProblem[]) =>
       problems.push(...found.map((problem) => ({ file, ...problem })));
-    if ( read.source === undefined) {
+    if (read.source === undefined) {
       if (!read.ok) report(read.problems);
       continue;
     }

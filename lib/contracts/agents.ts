@@ -52,7 +52,8 @@ export const versionSummary = z.object({
 export type VersionSummary = z.infer<typeof versionSummary>;
 
 const publication = z.strictObject({
- source: policySource, pin,
+  source: policySource,
+  pin,
   environment: environmentName.default(DEFAULT_ENVIRONMENT),
   message: typedText(1000).default(""),
   base_version: z

@@ -6,7 +6,12 @@ import type { Endpoints } from "./endpoint";
 export const POLICY_BODY_BYTES = 8_000_000;
 export const policySource = z.string().describe("The policy's YAML or JSON text.");
 
-export const pin = z.boolean().optional().describe("Unless false, a tool with no `input` gets the catalogue's definition. Send false with a reviewed or an earlier version's text.");
+export const pin = z
+  .boolean()
+  .optional()
+  .describe(
+    "Unless false, a tool with no `input` gets the catalogue's definition. Send false with a reviewed or an earlier version's text.",
+  );
 
 const draftParams = z.object({ environment: environmentName, agent: agentName });
 const revision = z.string().max(64).describe("The SHA-256 of the draft's text.");

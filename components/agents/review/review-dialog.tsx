@@ -20,8 +20,8 @@ type ReviewDialogProps = {
   /** The live version that a draft began from. */
   baseVersion?: number;
   /** False for an earlier version, to which the catalogue must add nothing. */
-pin?: boolean;
-message?: string;
+  pin?: boolean;
+  message?: string;
   onClose: () => void;
   onPublished?: (version: number) => void;
 };
@@ -38,7 +38,8 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
   async function submit(values: FormData) {
     if (!review) return;
     const body = {
-      source: review.source, pin: false,
+      source: review.source,
+      pin: false,
       environment,
       message: textOf(values, "message"),
       base_version: review.live_version,

@@ -136,7 +136,9 @@ function VersionActions({ agent, environment, version, source }: VersionProps & 
         <ReviewDialog
           {...release}
           agent={agent}
-          source={source} pin={false} onClose={() => setRelease(undefined)}
+          source={source}
+          pin={false}
+          onClose={() => setRelease(undefined)}
           onPublished={() => router.push(studioPath(agent, { env: release.environment, tab: "versions" }))}
         />
       )}

@@ -1,6 +1,3 @@
-import { applyEdits, editValue } from "@/lib/policy/editing/edits";
-import { isObject } from "@/lib/policy/json";
-import { pinSchemas } from "@/lib/server/catalogue/pin";
 import type { FieldError, ProblemCode } from "@/lib/contracts/problem";
 import {
   formatPath,
@@ -12,6 +9,9 @@ import {
   runPolicyTests,
   Source,
 } from "@/lib/policy";
+import { applyEdits, editValue } from "@/lib/policy/editing/edits";
+import { isObject } from "@/lib/policy/json";
+import { pinSchemas } from "@/lib/server/catalogue/pin";
 import type { Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 
@@ -29,7 +29,10 @@ export interface Submission {
   pin?: boolean;
 }
 
-export async function readCandidate(db: Transaction, { source: text, pin = true }: Submission): Promise<Candidate | { problems: PolicyProblem[] }> {
+export async function readCandidate(
+  db: Transaction,
+  { source: text, pin = true }: Submission,
+): Promise<Candidate | { problems: PolicyProblem[] }> {
   requireStorable(text);
   const written = new Source(text);
   if (written.problems.length > 0) return { problems: written.problems };

@@ -32,7 +32,11 @@ export const draftGrant: Handler<"POST /api/v1/drafts/{environment}/{agent}/gran
   }
   const { tool, args, context, masked } = body;
   const input = (await pinsOf(services.db, [tool])).get(tool)?.input;
-const grant = narrowestGrant(policy.document, { tool, args, context }, { guardrails, input, masked: argumentPaths(masked) });
+  const grant = narrowestGrant(
+    policy.document,
+    { tool, args, context },
+    { guardrails, input, masked: argumentPaths(masked) },
+  );
   if (!grant.ok) throw new Problem("unprocessable", grant.reason);
   await replaceDraft(services, person, draft, applyEdits(source, grant.edits));
   const changes = changesBetween(policy.document, editValue(policy.document, grant.edits)).map(({ text }) => text);
@@ -89,9 +93,9 @@ export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent
   if (calls === 0)
     throw new Problem("unprocessable", `${params.agent} has made no calls in ${params.environment} to draft from.`);
   const observed = [...distinct.values()];
-const pins = await pinsOf(services.db, [...new Set(observed.map(({ tool }) => tool))]);
-const inputs = Object.fromEntries([...pins].flatMap(([tool, { input }]) => (input ? [[tool, input]] : [])));
-const { document, refused } = leastPrivilegePolicy(policy.document, observed, { guardrails, inputs });
+  const pins = await pinsOf(services.db, [...new Set(observed.map(({ tool }) => tool))]);
+  const inputs = Object.fromEntries([...pins].flatMap(([tool, { input }]) => (input ? [[tool, input]] : [])));
+  const { document, refused } = leastPrivilegePolicy(policy.document, observed, { guardrails, inputs });
   await replaceDraft(services, person, { ...draft, revision: body.revision }, rewriteSource(source, document));
   return { calls, capped: capped || distinct.size >= MAX_DISTINCT_CALLS, refused };
 };

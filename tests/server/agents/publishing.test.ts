@@ -1,10 +1,11 @@
 import Ajv from "ajv/dist/2020";
 import { beforeAll, expect, test } from "vitest";
 import { DEFAULT_GUARDRAILS } from "@/lib/policy";
+import { importTools, review } from "@/tests/server/catalogue/support";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
 import { shopPolicy } from "@/tests/support/policies";
-import { actionsOf, freshName } from "./support";
+import { actionsOf, freshName, readDraft, saveDraft } from "./support";
 
 const api = useApi();
 const textOf = (agent, tier) => `agent: ${agent}\ntools:\n  ping: { tier: ${tier} }\n`;
@@ -118,4 +119,22 @@ test("anyone may read the format's JSON Schema, which tells a policy from a typo
     await api.anonymous("GET /api/v1/policy.schema.json"),
   );
   expect([fits(shopPolicy("shop")), fits(shopPolicy("shop", { tols: {} }))]).toEqual([true, false]);
+});
+
+test("publishing pins the catalogue's schemas and ends the draft, but an earlier version comes back as it was", async () => {
+  const agent = freshName();
+  const bare = `agent: ${agent}\ntools:\n  tracker/get_ticket: # kept\n    tier: low\n`;
+  const first = await api.publish(bare);
+  await importTools(api, "tracker");
+  await review(api, "tracker");
+
+  const conditioned = `${bare}    require: { number: { min: 1, if_absent: false } }\n`;
+  await saveDraft(api.admin, await readDraft(api.admin, agent), conditioned);
+  await api.publish(conditioned);
+  expect(await readDraft(api.admin, agent)).toMatchObject({
+    changed: false,
+    source: expect.stringMatching(/# kept.*input:/s),
+  });
+  expect(await api.publish(conditioned)).toMatchObject({ version: 2, changed: false });
+  expect(await api.publish(bare, { pin: false })).toMatchObject({ version: 3, digest: first.digest });
 });
