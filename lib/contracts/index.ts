@@ -7,6 +7,7 @@ import { catalogueEndpoints } from "./catalogue";
 import { decisionsEndpoints } from "./decisions";
 import { filtersEndpoints } from "./filters";
 import { monitoringEndpoints } from "./monitoring";
+import { notificationsEndpoints } from "./notifications";
 import { overviewEndpoints } from "./overview";
 import { runtimesEndpoints } from "./runtimes";
 import { systemEndpoints } from "./system";
@@ -23,6 +24,7 @@ export const endpoints = {
   ...auditEndpoints,
   ...filtersEndpoints,
   ...monitoringEndpoints,
+  ...notificationsEndpoints,
   ...overviewEndpoints,
 };
 

@@ -10,6 +10,7 @@ import { catalogue } from "./catalogue";
 import { decisions } from "./decisions";
 import { filters } from "./filters";
 import { monitoring } from "./monitoring";
+import { notifications } from "./notifications";
 import { overview } from "./overview";
 import { startBackground } from "./platform/background";
 import { createApp, isApiPath } from "./platform/http/app";
@@ -28,6 +29,7 @@ export const features = [
   audit,
   filters,
   monitoring,
+  notifications,
   overview,
 ];
 

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { singleSignOnVariables } from "@/lib/server/access/single-sign-on-settings";
+import { notificationVariables } from "@/lib/server/notifications/settings";
 import { OperatorError } from "./operator-error";
 
 const portRule = "must be a number from 0 to 65535";
@@ -28,6 +29,7 @@ const variables = z.object({
       "must look like postgresql://user:password@host:5432/database, with special characters percent-encoded",
     )
     .optional(),
+  ...notificationVariables.shape,
   GATEHOUSE_POSTGRES_BIN: z.string().optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(["debug", "info", "warn", "error"], "must be debug, info, warn or error").optional(),
   GATEHOUSE_LOG_FORMAT: z.enum(["json", "text"], "must be json or text").optional(),
