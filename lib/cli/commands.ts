@@ -15,4 +15,6 @@ export const COMMANDS: Record<string, CommandEntry> = {
   export: { summary: "Write a policy's files into a folder", load: () => import("./export") },
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
   apply: { summary: "Publish policies", load: () => import("./apply") },
+  "export-log": { summary: "Export the audit log, or a checkpoint of it", load: () => import("./export-log") },
+  verify: { summary: "Check an audit export, offline", load: () => import("./verify") },
 };

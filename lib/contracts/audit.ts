@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { identifier, storedEvent } from "@/lib/ledger/event";
 import { quoteInexactNumbers } from "@/lib/ledger/exact-numbers";
+import { auditReviewEndpoints } from "./audit-review";
 import { agentName, listOf, timestamp } from "./common";
 import type { Endpoints } from "./endpoint";
-import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS } from "./event-limits";
+import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, MAX_TRACE_BYTES } from "./event-limits";
 
 const TXN = /^[1-8]?\d{1,18}$/;
 const FEED_CURSOR = /^(now|[1-8]?\d{1,18}(~\d{1,16}~[\w./-]{1,200})?)$/;
@@ -43,6 +44,15 @@ export const requestSummary = z.object({
 export type RequestSummary = z.infer<typeof requestSummary>;
 
 export const auditEndpoints = {
+  ...auditReviewEndpoints,
+  "POST /v1/traces": {
+    summary: "Push OpenTelemetry spans (OTLP over HTTP)",
+    description: "Protobuf or JSON, with or without gzip. Spans join a timeline as observed, and enforce nothing.",
+    access: "runtime",
+    maxBodyBytes: MAX_TRACE_BYTES,
+    rawBody: ["application/x-protobuf", "application/json"],
+    rawResponse: "application/x-protobuf",
+  },
   "POST /api/v1/events": {
     summary: "Push a batch of events",
     description: "Idempotent. After a 200 the whole batch is dealt with, and none of it needs sending again.",

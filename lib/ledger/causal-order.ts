@@ -25,7 +25,8 @@ export function inCausalOrder(events: StoredEvent[]): StoredEvent[] {
   const stepStarts = byTime.filter((event) => event.step !== undefined && stage(event) === 0);
   link(
     byTime,
-    (event) => event.stream,
+    // Spans are sent as they end, which says nothing of when they began.
+    (event) => (event.type === "span" ? undefined : event.stream),
     (event) => event.seq,
   );
   link(

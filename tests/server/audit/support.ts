@@ -23,3 +23,14 @@ export async function writerFor(api, agent = "shop") {
 }
 
 export const notes = (count) => Array.from({ length: count }, (_, index) => ({ text: `note ${index + 1}` }));
+
+/** What someone with the run of the database can do: the triggers don't stop them. */
+export function tamper(api, statements) {
+  return api.services.sql(`SET LOCAL session_replication_role = replica; ${statements}`);
+}
+
+export async function exported(api, query = {}) {
+  return (await api.admin.raw("GET /api/v1/audit/export", { query })).text();
+}
+
+export const verified = (api, body = {}) => api.admin("POST /api/v1/audit/verification", { body });

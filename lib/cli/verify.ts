@@ -1,0 +1,66 @@
+import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import { rootFingerprintIn } from "@/lib/contracts/runtime-key";
+import type { Signed } from "@/lib/ledger/signature";
+import { type ExportVerdict, verifyExport } from "@/lib/ledger/verify-export";
+import { defineCommand, JSON_OPTION, UsageError } from "./command";
+import { printResult } from "./output";
+
+const FAULTS_SHOWN = 10;
+
+export default defineCommand({
+  usage: "EXPORT [options]",
+  details:
+    "Recomputes every hash and signature of a JSON Lines export, or of standard input for `-`. Exits with 1 when something was altered, removed or reordered.",
+  options: {
+    fingerprint: {
+      type: "string",
+      value: "HEX",
+      help: "The root key's fingerprint, from the console (default: the one in a runtime's GATEHOUSE_KEY)",
+    },
+    checkpoint: { type: "string", value: "FILE", help: "A checkpoint kept elsewhere, which the log must still hold" },
+    ...JSON_OPTION,
+  },
+
+  async run({ values, operands: [path, ...others] }) {
+    if (path === undefined || others.length > 0) throw new UsageError("Name one export.");
+    const given = values.fingerprint?.replace(/[\s:]/g, "").toLowerCase();
+    if (given !== undefined && !/^[\da-f]{32}$/.test(given)) throw new UsageError("A fingerprint is 32 hex digits.");
+    const fingerprint = given ?? rootFingerprintIn(process.env.GATEHOUSE_KEY ?? "");
+    const checkpoint = values.checkpoint === undefined ? undefined : await readCheckpoint(values.checkpoint);
+
+    const input = path === "-" ? process.stdin : createReadStream(path);
+    const verdict = await verifyExport(createInterface({ input, crlfDelay: Infinity }), { fingerprint, checkpoint });
+    input.destroy();
+    printResult(values.json, verdict, inWords(verdict));
+    return verdict.ok ? 0 : 1;
+  },
+});
+
+async function readCheckpoint(path: string): Promise<Signed> {
+  const text = await readFile(path, "utf8");
+  try {
+    const signed = JSON.parse(text.trim());
+    if (typeof signed.certificate.root_key === "string") return signed;
+  } catch {}
+  throw new Error(`${path} is not a checkpoint. Get one with: gatehouse export-log --checkpoint`);
+}
+
+function inWords({ ok, events, header, fingerprint, faults, fault_count, unchecked }: ExportVerdict): string {
+  const filter = Object.entries(header?.filter ?? {}).map(([name, value]) => `${name}=${value}`);
+  const scope = filter.length > 0 ? `selected by ${filter.join(", ")}` : "the whole log";
+  const lines = ok
+    ? [
+        `Intact: ${events} ${events === 1 ? "event" : "events"}, ${scope}, exported at ${header?.exported_at}.`,
+        `Signed under the root key ${fingerprint}.`,
+        ...(header?.expired_before ? [`Retention had removed what was stored before ${header.expired_before}.`] : []),
+        ...unchecked.map((what) => `Not checked: ${what}`),
+      ]
+    : [
+        `NOT intact: ${fault_count} ${fault_count === 1 ? "fault" : "faults"}.`,
+        ...faults.slice(0, FAULTS_SHOWN).map(({ message }) => `  ${message}`),
+      ];
+  // What a forged file says must not steer the terminal.
+  return lines.map((line) => line.replace(/\p{C}/gu, "\uFFFD")).join("\n");
+}
