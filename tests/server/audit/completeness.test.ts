@@ -51,7 +51,10 @@ test("a gap is shown until it is filled, and a refused event is no gap", async (
     { from: 1, to: 1 },
     { from: 4, to: 6 },
   ];
-  expect(await read()).toMatchObject({ gaps: { items: [{ stream: writer.stream, missing: 4, ranges }] }, refused_events: 1 });
+  expect(await read()).toMatchObject({
+    gaps: { items: [{ stream: writer.stream, missing: 4, ranges }] },
+    refused_events: 1,
+  });
   await writer.push(...[1, 4, 5, 6].map((seq) => ({ seq })));
   expect((await read()).gaps.count).toBe(0);
 });

@@ -12,9 +12,21 @@ test("one bad event is named, leaves a tombstone and sinks nothing", async () =>
   const events = [...sent.map(writer.event), null, { seq: 1e30 }];
   const { accepted, rejected } = await writer.send(events);
   expect(accepted).toBe(2);
-  expect(rejected.map(({ index, seq }) => [index, seq])).toEqual([[1, 2], [2, 3], [3, 4], [5, null], [6, null]]);
+  expect(rejected.map(({ index, seq }) => [index, seq])).toEqual([
+    [1, 2],
+    [2, 3],
+    [3, 4],
+    [5, null],
+    [6, null],
+  ]);
   expect(rejected.slice(0, 3).map(({ reason }) => reason.split(":")[0])).toEqual(["time", "type", "agent"]);
-  expect((await writer.read()).map(({ type }) => type)).toEqual(["note", "tombstone", "tombstone", "tombstone", "note"]);
+  expect((await writer.read()).map(({ type }) => type)).toEqual([
+    "note",
+    "tombstone",
+    "tombstone",
+    "tombstone",
+    "note",
+  ]);
   expect(await writer.send(events)).toEqual({ accepted: 0, duplicates: 2, rejected });
   expect(await writer.read()).toHaveLength(5);
 });

@@ -28,8 +28,19 @@ test.each([
   const start = Date.now() - 5000;
 
   const root = tracer.startSpan("invoke_agent", { startTime: start, attributes: { request_id } });
-  const attributes = { "gen_ai.tool.name": "refund", count: -3, share: 0.5, on: false, tags: ["a"], to: "buyer@shop.org" };
-  const child = tracer.startSpan("execute_tool", { startTime: start + 100, attributes }, trace.setSpan(ROOT_CONTEXT, root));
+  const attributes = {
+    "gen_ai.tool.name": "refund",
+    count: -3,
+    share: 0.5,
+    on: false,
+    tags: ["a"],
+    to: "buyer@shop.org",
+  };
+  const child = tracer.startSpan(
+    "execute_tool",
+    { startTime: start + 100, attributes },
+    trace.setSpan(ROOT_CONTEXT, root),
+  );
   child.setStatus({ code: SpanStatusCode.ERROR, message: "Declined" }).end(start + 350);
   await provider.forceFlush();
   root.end(start + 1000);
