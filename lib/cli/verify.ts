@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createInterface } from "node:readline";
+import { pipeline } from "node:stream";
+import split from "split2";
 import { rootFingerprintIn } from "@/lib/contracts/runtime-key";
 import type { Signed } from "@/lib/ledger/signature";
 import { type ExportVerdict, verifyExport } from "@/lib/ledger/verify-export";
@@ -8,6 +9,7 @@ import { defineCommand, JSON_OPTION, UsageError } from "./command";
 import { printResult } from "./output";
 
 const FAULTS_SHOWN = 10;
+const MAX_LINE_CHARACTERS = 16_000_000;
 
 export default defineCommand({
   usage: "EXPORT [options]",
@@ -31,8 +33,9 @@ export default defineCommand({
     const checkpoint = values.checkpoint === undefined ? undefined : await readCheckpoint(values.checkpoint);
 
     const input = path === "-" ? process.stdin : createReadStream(path);
-    const verdict = await verifyExport(createInterface({ input, crlfDelay: Infinity }), { fingerprint, checkpoint });
-    input.destroy();
+    // readline would hold a line of any length. A failure to read surfaces in the loop over the lines.
+    const lines = pipeline(input, split({ maxLength: MAX_LINE_CHARACTERS }), () => {});
+    const verdict = await verifyExport(lines, { fingerprint, checkpoint });
     printResult(values.json, verdict, inWords(verdict));
     return verdict.ok ? 0 : 1;
   },

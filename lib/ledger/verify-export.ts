@@ -123,10 +123,9 @@ class ExportCheck {
       this.#events++;
       this.#digest.add(link);
       if (log) log.event(link);
-      else {
-        this.#numbering.take(link.n);
-        checkLink(link, this.#faults);
-      }
+      // A fault in the whole log's chains has a better name than a line's number.
+      if (!log || this.#faults.count === 0) this.#numbering.take(link.n);
+      if (!log) checkLink(link, this.#faults);
     } else if (checkpoint) {
       log.expect(log.checkpoint(checkpoint));
     } else {

@@ -79,7 +79,7 @@ test.each(["request.jsonl", "whole.jsonl"])(
         lines.toSpliced(at, 1),
         lines.toSpliced(at, 0, line),
         lines.slice(0, at),
-        lines.with(at, line.replace("20", "19")),
+        lines.with(at, line.replace(/\d/, "9$&")),
         lines.with(at, line.replace(/}$/, ',"note":"approved"}')),
         ...(at > 0 ? [lines.toSpliced(at - 1, 2, line, lines[at - 1])] : []),
       ];

@@ -62,7 +62,7 @@ test("pages miss and repeat nothing, among equal times and past what one page ma
     return [items.map(({ seq }) => seq), ...(next ? await pagesOf(query, next) : [])];
   };
   expect(await pagesOf({ text: "köln" })).toEqual([[], [1]]);
-  expect((await pagesOf({ text: 'note 2"' })).flat()).toEqual([5]);
+  expect((await pagesOf({ text: "note 2345" })).flat()).toEqual([2348]);
   expect(await pagesOf({ type: "decision", limit: 1 })).toEqual([[3], [2], [1]]);
   expect(new Set((await pagesOf({ text: "note 99", limit: 40 })).flat()).size).toBe(111);
   const lines = (await exported(api, { type: "note" })).trim().split("\n").slice(1, -1);

@@ -46,8 +46,12 @@ async function verifiedLog(url) {
   );
   const heads = new Map();
   for (const event of rows) {
-    const link = { ...event, occurredAtMs: event.occurred_at.getTime(), receivedAtMs: event.received_at.getTime() };
-    expect(linkHash(heads.get(event.stream) ?? GENESIS_HASH, link)).toBe(event.hash);
+    const link = {
+      ...event,
+      occurred_at: event.occurred_at.toISOString(),
+      received_at: event.received_at.toISOString(),
+    };
+    expect(linkHash({ ...link, previous: heads.get(event.stream) ?? GENESIS_HASH })).toBe(event.hash);
     heads.set(event.stream, event.hash);
   }
   return rows.map(({ hash }) => hash);
