@@ -22,6 +22,7 @@ export const UTILITIES: Section[] = [
 
 export const SETTINGS_TABS: Destination[] = [
   { href: "/settings/account", label: "Account" },
+  { href: "/settings/notifications", label: "Notifications" },
   { href: "/settings/passkeys", label: "Passkeys", permission: "approvals.decide" },
   { href: "/settings/people", label: "People", permission: "people.manage" },
   { href: "/settings/keys", label: "Runtime keys", permission: "keys.manage" },
