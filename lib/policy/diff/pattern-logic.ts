@@ -1,6 +1,7 @@
 import { ASSIGNMENT, type CommandPattern, parseCommandPattern, programName } from "@/lib/policy/commands/pattern";
 import { parseHostPattern } from "@/lib/policy/hosts/table";
 import { type PathPattern, parsePathPattern } from "@/lib/policy/paths/pattern";
+import { fold } from "@/lib/policy/paths/place";
 import { tables } from "@/lib/policy/schema/tables";
 import { wildcard } from "@/lib/policy/wildcard";
 
@@ -50,7 +51,8 @@ function wordCovers(outer: string, inner: string): boolean {
 }
 
 function pathCovers(outer: PathPattern, { anchor, segments }: PathPattern): boolean {
-  if (outer.anchor !== anchor) return false;
+  const [start = "*"] = outer.segments;
+  if (outer.anchor !== anchor || (start !== segments[0] && !start.includes("*"))) return false;
   let reached = [0];
   for (const expected of outer.segments) {
     const [first] = reached;
@@ -70,7 +72,7 @@ function pathsMayOverlap(first: PathPattern, second: PathPattern): boolean {
   for (const [index, one] of first.segments.entries()) {
     const other = second.segments[index];
     if (other === undefined || (one + other).includes("*")) return true;
-    if (one.localeCompare(other, "en", { sensitivity: "base" }) !== 0) return false;
+    if (fold(one) !== fold(other)) return false;
   }
   return true;
 }

@@ -3,7 +3,9 @@ import { VERDICT_WORDS } from "@/lib/policy/inquiry";
 import { quote } from "@/lib/policy/refusal";
 import type { DocumentPath } from "@/lib/policy/rule-path";
 import type { TableDocument } from "@/lib/policy/schema/tables";
-import { type Changes, directionOf } from "./change";
+import { type Changes, directionOf, keysOf } from "./change";
+import { settingChanges } from "./settings";
+import { own } from "@/lib/policy/json";
 import { mayBeLocal, type PatternTable, patternLogic } from "./pattern-logic";
 
 export const DOING: Record<PatternTable, string> = {
@@ -91,6 +93,8 @@ export function* tableChanges(
     yield { direction: directionOf(restricted, granted), text, path: [...at, tier, index] };
   }
 
+  for (const key of keysOf(before, after).filter((key) => ![...TIERS, "otherwise"].includes(key)))
+    yield* settingChanges([...at, key], own(before, key), own(after, key));
   const isShadowed = grants.length > 0 && [...current.values()].every(({ tier }) => tier === "deny");
   if (isShadowed && oldGrants.length === 0 && oldRest === "deny") {
     const text = `${DOING[name]} a ${THING[name]} that a command's text doesn't tell can be approved; it was denied.`;

@@ -75,7 +75,7 @@ export function entriesOf({ name, value, raw, line }: Field): string[] {
     // YAML cuts an unquoted entry at a comma, a colon or a # inside its parentheses.
     const text = isWhole(value) ? String(value) : raw;
     entries = splitOutsideParentheses(
-      text.replace(/[^\S\n]+\(/g, (gap, at) => (isOutside(text, at) ? "(" : gap)),
+      text.replace(/(?<![^\S\n])[^\S\n]+\(/g, (gap, at) => (isOutside(text, at) ? "(" : gap)),
       /[\s,，、[\]"']/,
     );
   }

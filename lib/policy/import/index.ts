@@ -87,7 +87,7 @@ function recognise({ name, text: raw }: ImportFile): KnownFile {
   const isData = !isMarkdown && (/\.jsonc?$/i.test(name) || /^\s*(?:\{|\[\s*[{\]])/.test(withoutComments(text)));
   const namesAgent = isData
     ? /^[^{]*\{[^{]*"agent"\s*:\s*"/.test(text)
-    : /^agent[ \t]*:/m.test(text) && !/^---\s*\n[\s\S]*\n---/.test(text);
+    : /^agent[ \t]*:/m.test(text) && !/^---[ \t]*\n[\s\S]*\n---/.test(text);
   if (/\.ya?ml$/i.test(name) || (!isMarkdown && namesAgent)) return { name, text, format: "policy" };
   if (isData) return { name, text, format: "data" };
   return { name, text, format: isSkillFile(name, text) ? "skill" : "instructions" };

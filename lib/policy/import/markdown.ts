@@ -25,7 +25,7 @@ function textOf({ fields }: Markdown, key: string): string | undefined {
 export function isSkillFile(path: string, text: string): boolean {
   if (/skills?(?: ?\(\d+\))?\.md$/i.test(path)) return true;
   if (/(?:agents?|claude|gemini)\.md$|(?:^|[\\/])agents[\\/]/i.test(path)) return false;
-  return /^\s*allowed[-_]?tools\s*:/im.test(text) || isSkillList(text, sectionsOf(text));
+  return /^[ \t]*allowed[-_]?tools[ \t]*:/im.test(text) || isSkillList(text, sectionsOf(text));
 }
 
 /** The folder of `NAME/SKILL.md`, as `exportPolicy` writes it. */
@@ -36,7 +36,7 @@ export function skillFolderOf(path: string): string | undefined {
 }
 
 export function skillNameOf(path: string, text: string): string {
-  const title = /^\s*# (.+)/m.exec(text)?.[1];
+  const title = /^[ \t]*# (.+)/m.exec(text)?.[1];
   return slugOf(textOf(readMarkdown(text), "name")) ?? slugOf(title) ?? slugOf(skillFolderOf(path)) ?? "skill";
 }
 

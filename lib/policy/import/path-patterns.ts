@@ -3,6 +3,7 @@ import { isPattern } from "@/lib/policy/diff/pattern-logic";
 /** What a restriction falls back on when nothing narrower is sure to hold it. */
 export const EVERY_FILE = ["/**"];
 
+const LONGEST_PATTERN = 500;
 const FOREIGN_WILDCARD = /\[[^\]/]*\]|\{[^}]*\}|\?|\\[^\w/]/g;
 
 export function hasForeignSyntax(text: string): boolean {
@@ -35,6 +36,7 @@ function withContents(patterns: string[]): string[] {
 
 /** An fnmatch pattern's `*` crosses folders, and a blocked name is blocked in every folder. */
 export function blockedByFnmatch(text: string): string[] {
+  if (text.length > LONGEST_PATTERN) return EVERY_FILE;
   const pattern = anywhere(loosened(text));
   return withContents([pattern.replace(/(?<=[^*])(?<!\*\*\/)\*(?=[^*])/g, "{*,*/**/*}")]);
 }
@@ -48,6 +50,7 @@ export function grantedByClaude(text: string): string | undefined {
 }
 
 export function restrictedByClaude(text: string): string[] {
+  if (text.length > LONGEST_PATTERN) return EVERY_FILE;
   const pattern = loosened(text);
   if (pattern.startsWith("//")) {
     const onWindows = pattern.replace(/^\/\/([a-z])\//i, "$1:/");

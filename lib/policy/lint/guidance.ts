@@ -38,17 +38,17 @@ export function* guidanceFindings(document: PolicyDocument): Findings {
 }
 
 function* mentionsIn(text: string): Generator<{ name: string; isMarked: boolean; stance: Stance }> {
-  let heading = "";
+  let isUnderBan = false;
   let isCode = false;
   let isToolList = false;
   for (const line of text.split("\n")) {
     if (line.trimStart().startsWith("```")) isCode = !isCode;
     if (isCode) continue;
-    if (line.startsWith("#")) heading = line;
+    if (line.startsWith("#")) isUnderBan = FORBIDS.test(line);
     isToolList = TOOL_LIST.test(line) || (isToolList && /^\s*- /.test(line));
     for (const sentence of line.split(/[.;!?]\s|[。；]/)) {
       const prose = sentence.replace(/`[^`]*`/g, "");
-      const isBan = FORBIDS.test(prose) || FORBIDS.test(heading);
+      const isBan = FORBIDS.test(prose) || isUnderBan;
       const wantsReview = WANTS_REVIEW.test(prose) && !/\b(?:no|not need|n['’]t need)\b/i.test(prose);
       if (
         wantsReview

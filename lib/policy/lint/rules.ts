@@ -47,7 +47,8 @@ export function* ruleFindings(name: string, tool: ToolDocument): Findings {
 
 /** A stricter rule's condition usually picks calls to escalate; a looser rule's, or one on the caller, is a limit. */
 function* grantsPast(name: string, rule: PlacedRule, others: PlacedRule[], required: Conditions | undefined): Findings {
-  if (rule.tier === "deny") return;
+  const onlyEscalates = others.some((other) => isStricter(rule.tier, other.tier) && implies(rule.when, other.when));
+  if (rule.tier === "deny" || onlyEscalates) return;
   for (const other of others) {
     if (other.tier === "deny" || (implies(other.when, rule.when) && isStricter(rule.tier, other.tier))) continue;
     const [argument, condition] =
