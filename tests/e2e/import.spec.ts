@@ -19,7 +19,10 @@ test("chosen files become a draft, with what was left out", async ({ signedIn, a
   expect((await draftOf(admin, "audit")).source).toMatch(/^agent: audit\n[\s\S]*npm audit --json/);
 });
 
-test("pasted text that is ambiguous names its line, and a dropped export comes back whole", async ({ signedIn, admin }) => {
+test("pasted text that is ambiguous names its line, and a dropped export comes back whole", async ({
+  signedIn,
+  admin,
+}) => {
   const page = await signedIn("author");
   await page.goto("/import");
   await page.getByLabel("Or paste a file's text").fill('{"permissions": {\n"deny": ["Bash(rm *"]}}');
@@ -27,11 +30,14 @@ test("pasted text that is ambiguous names its line, and a dropped export comes b
   await page.getByLabel("Or paste a file's text").clear();
 
   const source = "# Ours\nagent: back\ninstructions: Be brief.\nskills: { greet: Say hello. }\n";
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], "back.zip"));
-    return transfer;
-  }, [...zipOf(exportPolicy(source))]);
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], "back.zip"));
+      return transfer;
+    },
+    [...zipOf(exportPolicy(source))],
+  );
   await page.getByText("Drop AGENTS.md").dispatchEvent("drop", { dataTransfer });
   await expect(page.getByText("Everything was carried over.")).toBeVisible();
   await page.getByRole("button", { name: "Create draft" }).click();

@@ -1,12 +1,12 @@
 import { isStricter, TIERS, type Tier } from "@/lib/policy/decision";
 import { VERDICT_WORDS } from "@/lib/policy/inquiry";
+import { own } from "@/lib/policy/json";
 import { quote } from "@/lib/policy/refusal";
 import type { DocumentPath } from "@/lib/policy/rule-path";
 import type { TableDocument } from "@/lib/policy/schema/tables";
 import { type Changes, directionOf, keysOf } from "./change";
-import { settingChanges } from "./settings";
-import { own } from "@/lib/policy/json";
 import { mayBeLocal, type PatternTable, patternLogic } from "./pattern-logic";
+import { settingChanges } from "./settings";
 
 export const DOING: Record<PatternTable, string> = {
   read: "Reading",

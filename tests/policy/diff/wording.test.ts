@@ -21,7 +21,12 @@ test.each([
   ["tools.Read.tier", "high", "narrower", "Calling Read needs approval with a written justification; it was allowed."],
   ["tools.Bash", { tier: "medium" }, "wider", "Bash is added: it needs approval."],
   ["tools.Read", undefined, "narrower", "Read is removed, and so is denied."],
-  ["tools.pay.rules.0.when.amount.max", 80, "wider", "Calling pay is allowed when amount is at most 80; it was allowed when amount is at most 50."],
+  [
+    "tools.pay.rules.0.when.amount.max",
+    80,
+    "wider",
+    "Calling pay is allowed when amount is at most 80; it was allowed when amount is at most 50.",
+  ],
   ["tools.pay.rules.0.when.amount.max", 20, "narrower", /at most 20/],
   ["tools.pay.require", undefined, "wider", "pay no longer requires that amount is above 0."],
   ["tools.pay.returns", undefined, "wider", "From pay, the model sees every field."],
@@ -46,11 +51,15 @@ test.each([
 ])("%s becoming %j is %s", (place, value, direction, text) => {
   const path = place.split(".").map((key) => (/^\d$/.test(key) ? Number(key) : key));
   const after = editValue(document, [{ op: value === undefined ? "remove" : "set", path, value }]);
-  expect(diffPolicies(document, after)).toMatchObject([{ direction, text: text instanceof RegExp ? expect.stringMatching(text) : text }]);
+  expect(diffPolicies(document, after)).toMatchObject([
+    { direction, text: text instanceof RegExp ? expect.stringMatching(text) : text },
+  ]);
 });
 
 test("order is no change, and a first version's grants are all wider", () => {
   const rules = [...document.tools.pay.rules].reverse();
-  expect(diffPolicies(document, editValue(document, [{ op: "set", path: ["tools", "pay", "rules"], value: rules }]))).toEqual([]);
+  expect(
+    diffPolicies(document, editValue(document, [{ op: "set", path: ["tools", "pay", "rules"], value: rules }])),
+  ).toEqual([]);
   expect(diffPolicies(undefined, document).filter(({ direction }) => direction === "wider")).toHaveLength(5);
 });
