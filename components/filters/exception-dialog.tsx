@@ -12,9 +12,10 @@ export function ExceptionDialog({ place, hit, onClose }: { place: Place; hit: Fi
   const edit = useFilterEdit(place);
   const wordsBefore = /(?:[^\s[\]]+\s+)?[^\s[\]]+(?=\s*‹)/.exec(hit.context)?.[0];
 
+  // The controls' names have a prefix, as one named "matches" would hide the form's own method.
   function add(values: FormData) {
     const given = (names: readonly string[]) =>
-      names.map((name) => [name, textOf(values, name).trim()]).filter(([, text]) => text);
+      names.map((name) => [name, textOf(values, `exception.${name}`).trim()]).filter(([, text]) => text);
     if (given(CONDITIONS).length === 0) throw new Error("Fill in at least one condition.");
     const value = { filter: hit.filter, ...Object.fromEntries(given([...CONDITIONS, "note"])) };
     return edit.mutateAsync({ op: "append", path: ["filters", hit.direction, "exceptions"], value });
@@ -31,19 +32,19 @@ export function ExceptionDialog({ place, hit, onClose }: { place: Place; hit: Fi
     >
       <div className="flex flex-col gap-4">
         <Field label="Tool">
-          <Input name="tool" defaultValue={hit.tool ?? ""} />
+          <Input name="exception.tool" defaultValue={hit.tool ?? ""} />
         </Field>
         <Field label="Field" hint="Such as items.sku.">
-          <Input name="path" defaultValue={hit.path.replace(/\.\d+(?=\.|$)/g, "")} />
+          <Input name="exception.path" defaultValue={hit.path.replace(/\.\d+(?=\.|$)/g, "")} />
         </Field>
         <Field label="Directly after these words">
-          <Input name="after" defaultValue={wordsBefore} />
+          <Input name="exception.after" defaultValue={wordsBefore} />
         </Field>
         <Field label="Matches this pattern" hint="The whole find, such as .*@example\.com.">
-          <Input name="matches" className="font-mono" />
+          <Input name="exception.matches" className="font-mono" />
         </Field>
         <Field label="Why it is a false alarm">
-          <Input name="note" />
+          <Input name="exception.note" />
         </Field>
       </div>
     </ConfirmDialog>

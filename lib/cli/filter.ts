@@ -1,16 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { compileFilters } from "@/lib/filters";
 import { textOfBytes } from "@/lib/filters/values";
-import { readPolicy, sizeBytes } from "@/lib/policy";
+import { sizeBytes } from "@/lib/policy";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { formatProblem } from "./output";
-
-async function loadDocument(file: string) {
-  const result = readPolicy(await readFile(file, "utf8"));
-  if (!result.ok) throw new Error(result.problems.map((problem) => formatProblem(file, problem)).join("\n"));
-  return result.policy.document;
-}
+import { loadPolicyFile } from "./policy-file";
 
 function parseArguments(text: string): unknown {
   try {
@@ -32,7 +25,7 @@ export default defineCommand({
   async run({ values, operands: [file, ...others] }) {
     if (!file || others.length) throw new UsageError("Name one policy file.");
     if (Boolean(values.in) === Boolean(values.out)) throw new UsageError("Give either --in or --out.");
-    const { filters: settings, tools = {} } = await loadDocument(file);
+    const { filters: settings, tools = {} } = (await loadPolicyFile(file)).document;
     const { tool } = values;
     if (tool && !Object.hasOwn(tools, tool)) throw new UsageError(`${file} lists no tool "${tool}".`);
 
