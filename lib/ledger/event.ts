@@ -67,6 +67,11 @@ export const eventFields = z.object({
   limits: z.record(z.string(), z.unknown()).optional(),
 
   approval_id: identifier.optional(),
+  prepares: z
+    .array(z.string().max(100))
+    .max(100)
+    .optional()
+    .describe("Keyed digests of the two-stage actions that it begins."),
   status: z.string().optional().describe("How it went, such as `ok`, `error`, `approved` or `rejected`."),
   action: z.string().optional().describe("What an `admin` event did, such as `agent.publish`."),
   actor: z.string().optional().describe("The person who approved or acted."),

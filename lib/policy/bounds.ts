@@ -14,5 +14,8 @@ export const BOUNDS = {
   commandDepth: 8,
   commandMoves: 100,
   commandRescans: 2_000_000,
+  sqlCharacters: 200_000,
+  sqlDepth: 400,
+  sqlTables: 200,
   observeDays: 14,
 } as const;

@@ -6,7 +6,17 @@ import type { Place } from "./paths/place";
 import { Site } from "./paths/site";
 import { quote, quoteCommand } from "./refusal";
 
-export type FindingKind = "tool" | "extra_argument" | "read" | "write" | "command" | "host" | "untold";
+export type FindingKind =
+  | "tool"
+  | "extra_argument"
+  | "read"
+  | "write"
+  | "command"
+  | "host"
+  | "table_read"
+  | "table_write"
+  | "function"
+  | "untold";
 
 /** One thing that was judged, and what it got. */
 export interface Finding extends Decision {
@@ -22,6 +32,8 @@ const DOING: Partial<Record<FindingKind, string>> = {
   write: "Writing",
   command: "Running",
   host: "Contacting",
+  table_read: "Reading the table",
+  table_write: "Writing the table",
 };
 
 export const VERDICT_WORDS: Record<Tier, string> = {

@@ -2,9 +2,10 @@ import { CommandTable } from "./commands/table";
 import { type Listing, listingOf } from "./entry";
 import { HostTable } from "./hosts/table";
 import { PathTable } from "./paths/table";
+import type { SqlTables } from "./schema/sql-tables";
 import type { TableDocument, TableName } from "./schema/tables";
 
-export type Tables = Partial<Record<TableName, TableDocument>>;
+export type Tables = Partial<Record<TableName, TableDocument>> & { tables?: SqlTables };
 
 /**
  * - `policy`: whatever isn't granted is denied.
@@ -46,6 +47,10 @@ export class Layer {
   get hosts(): HostTable | null {
     if (this.hostTable === undefined) this.hostTable = this.compile("hosts", HostTable);
     return this.hostTable;
+  }
+
+  get sqlTables(): SqlTables | undefined {
+    return this.role === "policy" ? (this.tables.tables ?? {}) : undefined;
   }
 
   /** The table's rule, if nothing at all could pass it. */

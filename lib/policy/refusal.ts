@@ -22,15 +22,21 @@ export function quote(text: string): string {
 
 const SHOWN_WORDS = 8;
 
-/** As `quote`, for shell text. Reasons are logged, so values and words that could be tokens are left out. */
+/**
+ * As `quote`, for shell text. Reasons are logged without the quotes that let a filter find a secret, so this stops at
+ * the first value of an option or a variable, and leaves out words that could be tokens.
+ */
 export function quoteCommand(text: string): string {
-  const words = text.split(/\s+/, SHOWN_WORDS + 1).map((word, index) => {
-    if (index === SHOWN_WORDS) return "…";
+  const shown: string[] = [];
+  for (const word of text.split(/\s+/, SHOWN_WORDS + 1)) {
     const [name = ""] = word.split("=", 1);
+    const isValue = shown.at(-1)?.startsWith("-") && !/^-{1,2}[A-Za-z][A-Za-z-]*$/.test(name);
+    if (isValue || shown.length === SHOWN_WORDS) return quote([...shown, "…"].join(" "));
     const isPlain = !/\w[@:]\w/.test(name) && !/[\w+-]{20}/.test(name) && (name.length < 11 || !/\d/.test(name));
-    return isPlain ? name + (name === word ? "" : "=…") : "…";
-  });
-  return quote(words.join(" "));
+    if (name !== word) return quote([...shown, isPlain ? `${name}=…` : "…"].join(" "));
+    shown.push(isPlain ? word : "…");
+  }
+  return quote(shown.join(" "));
 }
 
 export function count(amount: number): string {

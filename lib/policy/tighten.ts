@@ -26,6 +26,8 @@ export interface Facts {
   readonly flagged?: boolean | undefined;
   /** Tools that an approver rejected for the rest of the task. */
   readonly rejectedTools?: readonly string[] | undefined;
+  /** The tool has `after`, and the task has made no matching call. */
+  readonly unprepared?: boolean | undefined;
   readonly breakerLevel?: number | undefined;
   /** Why the task or the agent was stopped. */
   readonly stopped?: string | undefined;
@@ -112,7 +114,16 @@ function imposedOn(tool: string, { guardrails = DEFAULT_GUARDRAILS, scope, minTi
   return raise(decisionAt(minTier, `The call ${VERDICT_WORDS[minTier]}, as its caller asked.`, "min_tier"), guarded);
 }
 
-function policyFactsOn(policy: Policy, tool: string, { taskType, flagged, exceeded }: Facts): Decision | undefined {
+function policyFactsOn(
+  policy: Policy,
+  tool: string,
+  { taskType, flagged, exceeded, unprepared }: Facts,
+): Decision | undefined {
+  if (unprepared) {
+    const { tool: prepare, same = [] } = own(policy.document.tools, tool)?.after ?? {};
+    const matching = same.length > 0 ? ` with the same ${same.join(", ")}` : "";
+    return decisionAt("deny", `Call ${prepare}${matching} first: ${tool} only runs after it.`, `tools.${tool}.after`);
+  }
   let decision = exceeded;
   if (flagged && policy.isSensitive(tool)) {
     const reason = "The task has read flagged content, so its sensitive calls need approval.";

@@ -12,6 +12,13 @@ import type { Transport } from "./transport";
 /** Closing gives up on whatever makes no progress for this long. */
 const STALLED_MS = 5000;
 
+export interface ToolReport {
+  /** Goes before each name, as `server/tool`. */
+  server?: string;
+  /** As in an MCP `tools/list` result. */
+  tools: { name: string; description?: string; inputSchema: object }[];
+}
+
 interface Parts {
   session: Session;
   closing: AbortController;
@@ -56,6 +63,11 @@ export class Gatehouse {
     const text = textOf(options.input) || undefined;
     task.recordIfAble({ type: "input", version, digest, text, context: loggedContext(context), detail });
     return new Task(task);
+  }
+
+  /** Tells the catalogue which tools this runtime sees. A new or changed one stays denied until someone reviews it. */
+  async reportTools(body: ToolReport): Promise<void> {
+    await this.#parts.session.api("POST /api/v1/catalogue/reports", { body });
   }
 
   /** Carries on with a task from its `save()`, or from a handle's `task`. */

@@ -8,7 +8,7 @@ import type { Condition, Conditions } from "@/lib/policy/schema/conditions";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { inputOf } from "@/lib/policy/tools/built-in";
-import { type Declaration, declarationOf } from "@/lib/policy/tools/declared";
+import { argumentNames, type Declaration, declarationOf } from "@/lib/policy/tools/declared";
 import { closest, type PolicyProblem, suggest } from "./problems";
 
 type Problems = Generator<PolicyProblem>;
@@ -17,6 +17,7 @@ type Problems = Generator<PolicyProblem>;
 export function* meaningProblems(document: PolicyDocument, now: number): Problems {
   const tools = document.tools ?? {};
   for (const [name, tool] of Object.entries(tools)) yield* toolProblems(name, tool);
+  for (const name of Object.keys(tools)) yield* stageProblems(tools, name);
   for (const [name, task] of Object.entries(document.tasks ?? {})) {
     for (const [index, tool] of (task.scope?.tools ?? []).entries()) {
       if (own(tools, tool)) continue;
@@ -54,7 +55,7 @@ function* toolProblems(name: string, tool: ToolDocument): Problems {
   for (const path of Object.keys(tool.kinds ?? {})) {
     const declared = yield* declare(input, path, [...at, "kinds", path]);
     if (declared && declared.types.size > 0 && !declared.types.has("string")) {
-      const message = `${quote(path)} is not text, so it can't name a file, command or URL.`;
+      const message = `${quote(path)} is not text, so it can't name a file, command, URL or SQL.`;
       yield { message, remedy: "Name the field inside it that is.", path: [...at, "kinds", path] };
     }
   }
@@ -67,6 +68,31 @@ function* toolProblems(name: string, tool: ToolDocument): Problems {
     }
     if (id !== undefined) ids.add(id);
     yield* conditionProblems(input, when, [...at, "rules", index, "when"]);
+  }
+}
+
+function* stageProblems(tools: Record<string, ToolDocument>, name: string): Problems {
+  const commit = tools[name];
+  if (!commit?.after) return;
+  const { tool, same = [] } = commit.after;
+  const at = ["tools", name, "after"];
+  const prepare = tool === name ? undefined : own(tools, tool);
+  if (!prepare) {
+    const remedy = suggest(
+      tool,
+      Object.keys(tools).filter((other) => other !== name),
+    );
+    return yield {
+      message: `${name} must follow another of the policy's tools, not ${quote(tool)}.`,
+      remedy,
+      path: [...at, "tool"],
+    };
+  }
+  const declared = [argumentNames(inputOf(name, commit) ?? {}), argumentNames(inputOf(tool, prepare) ?? {})];
+  for (const [index, argument] of same.entries()) {
+    if (declared.every((names) => names.has(argument))) continue;
+    const message = `${quote(argument)} is not a top-level argument of both ${name} and ${tool}.`;
+    yield { message, remedy: "Name one that both inputs declare.", path: [...at, "same", index] };
   }
 }
 

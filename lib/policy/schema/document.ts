@@ -5,6 +5,7 @@ import { approvals } from "./approvals";
 import { breaker } from "./breaker";
 import { duration, name, parsedBy, toolName } from "./common";
 import { budgets, limits } from "./limits";
+import { sqlTables } from "./sql-tables";
 import { tables } from "./tables";
 import { taskType } from "./tasks";
 import { policyTest } from "./tests";
@@ -22,6 +23,7 @@ export const policyDocument = z.strictObject({
     .describe("The folder where relative paths start. A call's context.workspace serves when this is absent."),
   tools: z.record(toolName, tool).optional().describe("The tools that may be called. An MCP tool is server/tool."),
   ...tables,
+  tables: sqlTables.optional().describe("The SQL tables and functions that may be used, by name."),
   filters: filterSettings.optional().describe("What is redacted or blocked on the way in and out."),
   approvals: approvals.optional().describe("How requests for approval are handled."),
   limits: limits.optional().describe("Ceilings that stop a runaway agent, or off."),

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { argumentPath, duration, name, size, tier } from "./common";
+import { argumentPath, duration, name, size, tier, toolName } from "./common";
 import { conditions } from "./conditions";
 
-export const KINDS = ["read", "write", "command", "url"] as const;
+export const KINDS = ["read", "write", "command", "url", "sql"] as const;
 export type Kind = (typeof KINDS)[number];
 
 const jsonSchema = z.record(z.string(), z.unknown());
@@ -23,6 +23,13 @@ export const tool = z.strictObject({
   require: conditions.optional().describe("Conditions by argument path that every call must meet."),
   tier: tier.optional().describe("Short for one rule with no condition."),
   rules: z.array(rule).optional().describe("The strictest rule that matches gives the tier; with none, deny."),
+  after: z
+    .strictObject({
+      tool: toolName.describe("The tool that prepares it."),
+      same: z.array(z.string().min(1).max(200)).optional().describe("Arguments that must be equal in both calls."),
+    })
+    .optional()
+    .describe("It runs only after that tool has succeeded in the same task."),
   extra_args: z.enum(["allow", "deny"]).optional().describe("Whether to accept arguments that input doesn't name."),
   sensitive: z.boolean().optional().describe("The breaker takes this tool away first."),
   group: z.string().min(1).max(100).optional().describe("A heading to list the tool under."),

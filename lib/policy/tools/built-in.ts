@@ -43,6 +43,7 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
   write_file: { kinds: { path: "write", file_path: "write" }, others: "content encoding" },
   list_files: { kinds: { path: "read" }, others: "", readsHere: "read" },
   http_request: { kinds: { url: "url" }, others: "method headers body" },
+  sql_query: { kinds: { sql: "sql" }, others: "params" },
 
   // Claude Code. Codex reports its shell as Bash too, and Cursor uses Read, Write and Grep.
   Bash: { kinds: { command: "command" }, others: "description timeout run_in_background" },

@@ -6,6 +6,7 @@ import { judgeMention, judgePath } from "@/lib/policy/paths/judge";
 import type { Place } from "@/lib/policy/paths/place";
 import { quote, Refusal } from "@/lib/policy/refusal";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
+import { judgeSql } from "@/lib/policy/sql/judge";
 import { expandBraces } from "@/lib/policy/wildcard";
 import { type BuiltInKind, type BuiltInTool, namesIn } from "./built-in";
 
@@ -73,6 +74,7 @@ export class Targets {
   private judgeText(kind: BuiltInKind, text: string, args: JsonObject, inquiry: Inquiry): void {
     if (kind === "read" || kind === "write") judgePath(inquiry, kind, text, inquiry.site.cwd);
     else if (kind === "url") judgeUrl(inquiry, text);
+    else if (kind === "sql") judgeSql(inquiry, text);
     else if (kind === "command" || kind === "argv") judgeCommandLine(inquiry, text, this.foldersOf(args, inquiry));
     else if (kind === "search") judgePath(inquiry, "read", text, inquiry.site.cwd, true);
     else if (kind === "glob") for (const folder of this.foldersOf(args, inquiry)) judgeGlob(inquiry, text, folder);

@@ -11,7 +11,7 @@ import type { SchemaCheck, SchemaCompiler } from "./json-schema";
 import { RuleSet } from "./rules";
 import { Targets } from "./targets";
 
-const TABLE_OF: Record<BuiltInKind, TableName> = {
+const TABLE_OF: Record<Exclude<BuiltInKind, "sql">, TableName> = {
   read: "read",
   search: "read",
   glob: "read",
@@ -67,6 +67,10 @@ export class Tool {
       sensitive === true ||
       [tier, ...rules.map((rule) => rule.tier)].some(needsApproval) ||
       [...this.targets.kinds].some((kind) => {
+        if (kind === "sql")
+          return Object.values(tables.tables ?? {}).some(
+            ({ read, write }) => needsApproval(read) || needsApproval(write),
+          );
         const table = tables[TABLE_OF[kind]];
         // Any command line can reach medium, through a variable.
         return (

@@ -3,6 +3,7 @@ import { strictestRestriction } from "@/lib/contracts/controls";
 import { argumentsDigest } from "@/lib/ledger/digest";
 import type { CallContext, Decision } from "@/lib/policy/decision";
 import type { Admission } from "@/lib/policy/limits/allowances";
+import { type Stage, stageNeeded, stagesPrepared } from "@/lib/policy/stages";
 import { type Facts, judge } from "@/lib/policy/tighten";
 import type { LoadedAgent } from "@/lib/runtime/bundle/agents";
 import { localDisk } from "@/lib/runtime/disk";
@@ -122,6 +123,7 @@ export class Attempt {
       taskType: task.state.type,
       scope: task.state.scope,
       flagged: task.state.flagged,
+      unprepared: this.#isUnprepared(agent),
       breakerLevel: this.#restriction()?.level,
       disk: this.options.disk ?? localDisk,
     };
@@ -178,6 +180,7 @@ export class Attempt {
       observed: this.#observed,
       limits: agent?.limits,
       approval_id: this.approvalId,
+      prepares: this.#prepares(),
       detail: redacted.length > 0 ? { redacted } : undefined,
     };
   }
@@ -207,7 +210,24 @@ export class Attempt {
       timeoutMs,
       maxOutputBytes,
       returns,
+      prepares: this.#prepares(),
     };
+  }
+
+  #isUnprepared({ policy }: LoadedAgent): boolean {
+    const stage = stageNeeded(policy.document, this.tool, this.args);
+    return stage !== undefined && !this.task.state.prepared.includes(this.#digestOf(stage));
+  }
+
+  #prepares(): string[] | undefined {
+    return (
+      this.agent &&
+      stagesPrepared(this.agent.policy.document, this.tool, this.args)?.map((stage) => this.#digestOf(stage))
+    );
+  }
+
+  #digestOf(stage: Stage): string {
+    return argumentsDigest(this.task.session.source.held?.agents.digestKey ?? "", stage);
   }
 
   #about() {

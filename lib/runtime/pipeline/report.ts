@@ -59,6 +59,7 @@ export function report(task: RunningTask, permit: Permit, run: Run, options: Rep
     if (delivery.isError) event.status = "withheld";
     else event.excerpt = (delivery.value === run.value ? text : describe(delivery.value).text)?.slice(0, EXCERPT_SCAN);
   }
+  if (permit.prepares && event.status === "ok") task.state.prepared.push(...permit.prepares);
   task.recordIfAble(event);
   return delivery;
 }

@@ -36,5 +36,6 @@ export function newTaskState(identity: TaskIdentity): TaskState {
     networkBytes: 0,
     flagged: false,
     rejected: [],
+    prepared: [],
   };
 }

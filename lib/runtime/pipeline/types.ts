@@ -38,6 +38,8 @@ export interface TaskState extends TaskIdentity {
   flagged: boolean;
   /** The tools that an approver rejected, each with the reason. */
   rejected: [tool: string, reason: string][];
+  /** Digests of the two-stage actions whose first stage has succeeded. */
+  prepared: string[];
 }
 
 export interface Usage {
@@ -102,6 +104,8 @@ export interface Permit<Args = unknown> {
   timeoutMs: number;
   maxOutputBytes: number;
   returns?: readonly string[];
+  /** What the task has prepared once this call succeeds. */
+  prepares?: string[];
 }
 
 /** What only the tool knows of its run. */
