@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { formatProblem, type Policy, type PolicyProblem, readPolicy } from "@/lib/policy";
+import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 
 export type PolicyFile = { path: string } & (
   | { ok: true; source: string; policy: Policy }
@@ -10,7 +11,10 @@ export type PolicyFile = { path: string } & (
 /** A file that can't be read is one more problem, so that a command can report on all its files. */
 export async function readPolicyFile(path: string): Promise<PolicyFile> {
   const source = await readTextFile(path);
-  return typeof source === "string" ? { path, source, ...readPolicy(source) } : { path, ok: false, problems: [source] };
+  if (typeof source !== "string") return { path, ok: false, problems: [source] };
+  const result = readPolicy(source);
+  if (result.ok && result.policy.document.tables) await loadSqlParser();
+  return { path, source, ...result };
 }
 
 export async function readTextFile(path: string): Promise<string | PolicyProblem> {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { compilePolicy, compileVerified, runPolicyTests } from "@/lib/policy";
+import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 import suites from "./cases/decisions.json";
 
 describe.each(suites)("$name", (suite) => {
@@ -14,7 +15,8 @@ describe.each(suites)("$name", (suite) => {
   });
 });
 
-test("every example in the reference is valid and passes its own tests", () => {
+test("every example in the reference is valid and passes its own tests", async () => {
+  await loadSqlParser();
   const examples = [...readFileSync("docs/policy.md", "utf8").matchAll(/```yaml\n(.*?)```/gs)];
   expect(examples.length).toBeGreaterThan(3);
   for (const [, source] of examples) {

@@ -45,6 +45,16 @@ const groups = {
     deny   cat <<< $(rm x)
     low    git log # ; rm x
     low    if true; then git log; fi`,
+  "a program leaves the workspace only with a grant to read": `
+    deny   cd ../other && git log
+    deny   cd /srv && pytest
+    deny   env -C /srv pytest
+    deny   git -C ../other log
+    deny   git --git-dir=/srv/other/.git log
+    deny   git diff /etc/hosts /etc/passwd
+    low    cd reports && cd .. && git -C . diff main..topic -- src/../docs
+    low    cd reports && pytest; cd ..
+    low    git grep /api/users`,
   "an empty or unparsable line is denied": `
     deny   # only a comment
     deny   git log &&
@@ -212,10 +222,14 @@ test("deep expansions and endless changes of folder are refused, not followed", 
   expect(reasonFor(`cd ${"a/".repeat(2000)} && echo${" a".repeat(9000)}`)).toContain("too many paths");
 });
 
-test("a reason names the command, but not the values in it", () => {
-  const command = `KEY=swordfish deploy --to prod ${"Ab1".repeat(12)} root:swordfish@db.example`;
+test.each([
+  ["KEY='sword fish' deploy", "KEY=…"],
+  [`deploy ${"Ab1".repeat(12)} now`, "deploy … now"],
+  ["deploy --force --password 'a1b2 ;c3d4' now", "deploy --force --password …"],
+  ["deploy --password='sword fish'", "deploy --password=…"],
+])("the reason for %s names the command, but not the values in it", (command, shown) => {
   expect(policy.decide({ tool: "run_command", args: { command } }).reason).toBe(
-    'Running "KEY=… deploy --to prod … …" is denied: nothing in the policy grants it.',
+    `Running "${shown}" is denied: nothing in the policy grants it.`,
   );
 });
 

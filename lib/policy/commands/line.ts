@@ -3,7 +3,7 @@ import { decisionAt } from "@/lib/policy/decision";
 import { judgeUrl } from "@/lib/policy/hosts/judge";
 import type { Inquiry } from "@/lib/policy/inquiry";
 import { type Access, judgeMention, judgePath } from "@/lib/policy/paths/judge";
-import { checkPathText, type Place, textOf } from "@/lib/policy/paths/place";
+import { checkPathText, type Place, startsWith, textOf } from "@/lib/policy/paths/place";
 import { count, quoteCommand, Refusal } from "@/lib/policy/refusal";
 import type { TableName } from "@/lib/policy/schema/tables";
 import type { SimpleCommand } from "./table";
@@ -139,6 +139,16 @@ export class Line {
     });
     for (const folder of moved) if (typeof folder === "object") checkPathText(textOf(folder));
     return union(moved, []);
+  }
+
+  /** A program may do as it likes where it runs, so only a grant to read lets the line take it out of the workspace. */
+  runIn(folders: Folders): void {
+    const { site } = this.inquiry;
+    const inside = site.workspace?.segments;
+    for (const folder of folders) {
+      if (folder === site.cwd || folder === "untold" || !inside) continue;
+      if (!startsWith(site.underWorkspaceName(folder).segments, inside)) this.path("read", { text: "." }, [folder]);
+    }
   }
 
   /** Words, folders and their depth are each bounded, but their product must be too. */

@@ -31,7 +31,8 @@ export function judgeOperands(
     roles.push([program.last, operands.pop()]);
   }
   if (operands.length === 0 && readsHere(program, recursive, hasInput, line, folders)) operands.push(HERE);
-  for (const operand of operands) roles.push([inPlace ? "move" : program.operands, operand]);
+  const arePlaces = operands.some(({ text }) => text === program.placesAfter);
+  for (const operand of operands) roles.push([inPlace ? "move" : arePlaces ? "place" : program.operands, operand]);
 
   for (const [role, word] of roles) {
     if (
@@ -66,6 +67,7 @@ function judgeWord(line: Line, role: Role, word: Word, folders: Folders, recursi
   if (role === "read" || role === "move") line.path("read", word, folders, recursive);
   if (role === "write" || role === "move") line.path("write", word, folders, recursive);
   if (role === "destination") line.path("write", word, folders);
+  if (role === "place" && /^[/~]|\.\./.test(text)) line.runIn(line.moved(word, folders));
   if (role === "url") line.url(word);
   if (role === "untold" || (role === "sed" && !isPlainSed(text)) || (role === "awk" && !isPlainAwk(text))) {
     line.untold(text, OPAQUE);

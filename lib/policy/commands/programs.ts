@@ -3,6 +3,7 @@ import type { OptionRoles } from "./options";
 /**
  * What a word is to a program:
  * - `text`: nothing that is judged
+ * - `place`: text, unless it leads out of the workspace, when it is read
  * - `move`: read, then removed
  * - `destination`: written; if it is a folder, the sources land inside it
  * - `data`: text, or `@file` (curl)
@@ -11,10 +12,12 @@ import type { OptionRoles } from "./options";
  * - `untold`: makes the program do things that the line doesn't show
  */
 export type Role =
-  "text" | "read" | "write" | "move" | "destination" | "url" | "data" | "setting" | "sed" | "awk" | "untold";
+  "text" | "place" | "read" | "write" | "move" | "destination" | "url" | "data" | "setting" | "sed" | "awk" | "untold";
 
 export interface Program {
   readonly operands: Role;
+  /** With this subcommand, each operand is a `place`. */
+  readonly placesAfter?: string;
   /** The first operand, unless one of the options in `firstGivenBy` stands in for it. */
   readonly first?: Role;
   readonly firstGivenBy?: string;
@@ -191,8 +194,11 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   },
   git: {
     operands: "text",
+    // Given files outside the repository, diff prints them.
+    placesAfter: "diff",
     options: {
       text: "-m --message",
+      place: "-C --git-dir --work-tree",
       write: "--output",
       untold: "--upload-pack --receive-pack --exec",
       flag: "--no-index --open-files-in-pager",

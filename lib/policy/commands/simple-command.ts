@@ -35,6 +35,7 @@ export function judgeSimpleCommand(line: Line, invocation: Invocation): Ending {
 
   const name = programName(words[0]?.text ?? "");
   if (name === "cd" || name === "pushd") return changeFolder(line, invocation);
+  line.runIn(folders);
   const wrapper = own(WRAPPERS, name);
   if (wrapper) return judgeWrapped(line, wrapper, invocation);
   const program = own(PROGRAMS, name);

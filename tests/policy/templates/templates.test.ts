@@ -31,7 +31,10 @@ describe("the coding template, under the shipped guardrails", () => {
   });
 
   test("lists every coding agent's built-in tools", () => {
-    expect(Object.keys(BUILT_IN_TOOLS).filter((name) => !policy.document.tools[name])).toEqual(["http_request"]);
+    expect(Object.keys(BUILT_IN_TOOLS).filter((name) => !policy.document.tools[name])).toEqual([
+      "http_request",
+      "sql_query",
+    ]);
   });
 
   test.each([
