@@ -19,7 +19,7 @@ export interface Markdown {
   readonly body: string;
 }
 
-const KEY = /^(\s*)["']?([A-Za-z][\w-]*)["']?\s*[:：](.*)$/;
+const KEY = /^(\s*)["']?(\p{L}[\p{L}\p{N}_-]*)["']?\s*[:：](.*)$/u;
 
 /** Each key is read by itself, so that a description which isn't valid YAML loses no tool list. */
 export function readMarkdown(text: string): Markdown {
@@ -28,7 +28,7 @@ export function readMarkdown(text: string): Markdown {
   const firstLine = lead.split("\n").length;
   const isFence = (line: string) =>
     /^\s{0,1}(?:-{3,}|\.{3})\s*$/.test(line) || line.trimEnd() === `${lead.split("\n").at(-1)}---`;
-  const opening = lines.slice(1).find((line) => /^\s*[^#\s]/.test(line));
+  const opening = lines.slice(1).find((line) => KEY.test(line) || isFence(line));
   const [, indent] = KEY.exec(opening ?? "") ?? [];
   if (!/^-{3,}\s*$/.test(lines[0] ?? "") || indent === undefined) return { fields: [], body: text };
   const end = lines.findIndex((line, index) => index > 0 && isFence(line));

@@ -80,7 +80,10 @@ function stemOf(path: string): string {
 }
 
 function recognise({ name, text: raw }: ImportFile): KnownFile {
-  const text = cleanText(raw);
+  const clean = cleanText(raw);
+  // Data copied from a page or a chat often keeps its code fence. The lines keep their numbers.
+  const fenced = /\.md$/i.test(name) ? undefined : /^(\s*)```(?:jsonc?|ya?ml)?(\n[\s\S]*\n)```$/.exec(clean.trimEnd());
+  const text = fenced ? `${fenced[1]}${fenced[2]}` : clean;
   if (text.trim() === "") throw new ImportError("The file is empty.");
   if (text.includes("\0")) throw new ImportError("The file is not UTF-8 text. Save it as UTF-8.");
   const isMarkdown = /\.(?:md|mdc|markdown)$/i.test(name);

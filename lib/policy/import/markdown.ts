@@ -43,14 +43,15 @@ export function skillNameOf(path: string, text: string): string {
 export function readSkill(path: string, text: string, reading: Reading): void {
   const { fields } = readMarkdown(text);
   const sections = sectionsOf(text);
-  const keep = (name: string, skill: string, line = 1) => {
+  const keep = (name: string, written: string, line = 1) => {
+    const skill = `${written.trimEnd()}\n`;
     const { skills } = reading.gathered;
     if ((skills.get(name) ?? skill) !== skill)
       throw new ImportError(`Another skill is named ${quote(name)}. Rename one.`, line);
     skills.set(name, skill);
   };
   if (fields.length === 0 && isSkillList(text, sections)) {
-    for (const { title, lines, line } of sections) keep(title, `${lines.join("\n").trimEnd()}\n`, line);
+    for (const { title, lines, line } of sections) keep(title, lines.join("\n"), line);
     readSkillList(sections, reading);
   } else {
     keep(skillNameOf(path, text), text);
@@ -68,7 +69,7 @@ export function readInstructions(text: string, reading: Reading): void {
   }
   gathered.agent ??= name ?? (title && /[-_]/.test(title) ? slugOf(title) : undefined);
   gathered.description ??= textOf(markdown, "description");
-  if (markdown.body.trim() !== "") gathered.instructions.push(markdown.body);
+  if (markdown.body.trim() !== "") gathered.instructions.push(`${markdown.body.trimEnd()}\n`);
   readFields(markdown.fields, false, reading);
   for (const { title, line, lists } of sectionsOf(text)) {
     if (/^allowed\s+skills:?$/i.test(title)) {

@@ -162,3 +162,11 @@ test.each([
 ])("suggests kinds for %s", (name, properties, kinds) => {
   expect(suggestKinds({ name, input: { type: "object", properties } })).toEqual(kinds);
 });
+
+test("pasted JSON may keep its code fence, and an odd first key loses no tool list", () => {
+  const { text } = settings({ allow: ["Read"] });
+  expect(imported({ name: "pasted", text: `\`\`\`json\n${text}\n\`\`\`\n` }).tier("Read", "a")).toBe("low");
+  expect(imported({ name: "a.md", text: "---\nmy name: x\n名称: y\ntools: Read\n---\nText" }).tier("Read", "a")).toBe(
+    "low",
+  );
+});
