@@ -146,7 +146,7 @@ export class Line {
     const { site } = this.inquiry;
     const inside = site.workspace?.segments;
     for (const folder of folders) {
-      if (folder === site.cwd || folder === "untold" || !inside) continue;
+      if (folder === site.cwd || typeof folder !== "object" || !inside) continue;
       if (!startsWith(site.underWorkspaceName(folder).segments, inside)) this.path("read", { text: "." }, [folder]);
     }
   }
