@@ -14,7 +14,7 @@ import { ArgumentsEditor } from "./arguments-editor";
 import { applyTyped, type Typed } from "./edited-arguments";
 import { useAnswer } from "./queries";
 import { useKeptText } from "./use-kept-text";
-import { useKeys } from "./use-keys";
+import { hasKeyboard, useKeys } from "./use-keys";
 import { useSettled } from "./use-settled";
 import { argumentsOf, fieldsOf } from "./wording";
 
@@ -114,7 +114,7 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
         <div>
           <Field label="Note to the agent">
             <Textarea
-              autoFocus
+              autoFocus={hasKeyboard()}
               rows={2}
               maxLength={2000}
               placeholder="Optional"

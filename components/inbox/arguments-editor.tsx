@@ -2,6 +2,7 @@ import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { VisibleText } from "@/components/ui/visible-text";
 import { asTyped, type Typed } from "./edited-arguments";
+import { hasKeyboard } from "./use-keys";
 import type { Fields } from "./wording";
 
 type EditorProps = { original: Fields; typed: Typed; faults: Map<string, string>; onChange: (typed: Typed) => void };
@@ -14,7 +15,7 @@ export function ArgumentsEditor({ original, typed, faults, onChange }: EditorPro
       value: text ?? "",
       disabled: isLeftOut,
       placeholder: isLeftOut ? "Left out" : undefined,
-      autoFocus: index === 0 && matchMedia("(pointer: fine)").matches,
+      autoFocus: index === 0 && hasKeyboard(),
       autoCapitalize: "off",
       autoCorrect: "off",
       spellCheck: false,

@@ -1,7 +1,7 @@
 "use client";
 
 import { Gauge, MousePointerClick } from "lucide-react";
-import { useEffect } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -16,6 +16,8 @@ import { LowRiskList } from "./low-risk-list";
 import { useApprovals } from "./queries";
 import { select, useSelectedId } from "./selection";
 import { useKeys } from "./use-keys";
+
+const PushPrompt = lazy(() => import("@/components/notifications/push-prompt"));
 
 const VIEWS = [
   { value: "waiting", label: "Waiting" },
@@ -61,6 +63,10 @@ export function Inbox() {
         </div>
         <Segmented label="Show" value={view} onChange={(view) => set({ view })} options={VIEWS} />
         {view === "low" ? <LowRiskList /> : view === "answered" ? <AnsweredList /> : <WaitingList />}
+        {/* Below the list, so that it moves no button as it appears or goes. */}
+        <Suspense>
+          <PushPrompt />
+        </Suspense>
       </div>
       <div
         key={id}

@@ -24,7 +24,7 @@ export async function deciding<Result>(
   const decide = async (request: DecideRequest, awaited?: string, exceeded?: Decision) => {
     const judged = await judgeCall(services, environment, request, exceeded);
     // A limit on calls passes with time, so it must not void an approval.
-    const isLimited = judged.decision.rule?.startsWith("limits.");
+    const isLimited = judged.decision.outcome === "deny" && judged.decision.rule?.startsWith("limits.");
     const tool = { environment, agent: request.agent, tool: storable(request.tool) };
     if (!isLimited && (judged.decision.outcome === "approval" || awaited || (await wasEverAsked(services, tool)))) {
       // What came before in a batch must stand before it in the log.
