@@ -38,7 +38,7 @@ test("each stage keeps its own tier", async () => {
   expect(await sent).toBe("sent");
 });
 
-test.skip("the server holds a caller with no runtime to the order too", async () => {
+test("the server holds a caller with no runtime to the order too", async () => {
   const { agent, client } = await arrange(api, { tools: tools("low") });
   const decide = async (tool, args, request_id = agent) =>
     (await client("POST /api/v1/decide", { body: { agent, tool, args, request_id } })).outcome;

@@ -5,6 +5,7 @@ import { judge, type Policy } from "@/lib/policy";
 import { type Decision, decisionAt } from "@/lib/policy/decision";
 import type { NewEvent } from "@/lib/server/audit/audit-log";
 import type { Services } from "@/lib/server/services";
+import { stageFacts } from "./stage-facts";
 
 export interface JudgedCall {
   environment: string;
@@ -29,6 +30,7 @@ export async function judgeCall(
   const published = live.agents.get(agent);
   const caller = { agent, user: context?.user, tenant: context?.tenant, runtime, request_id };
   const restriction = strictestRestriction(await services.controls.in(environment), caller);
+  const stages = published && (await stageFacts(services, environment, request, published.policy, live.digestKey));
 
   const decision = published
     ? judge(
@@ -42,6 +44,7 @@ export async function judgeCall(
           taskType: request.task_type,
           scope: request.scope,
           flagged: request.flagged,
+          unprepared: stages?.unprepared,
           exceeded,
         },
       )
@@ -62,6 +65,7 @@ export async function judgeCall(
     context,
     agent_reason: request.reason,
     sensitive: published?.policy.isSensitive(tool),
+    prepares: stages?.prepares,
     ...decision,
   };
   return { environment, request, args, decision, policy: published?.policy, event };

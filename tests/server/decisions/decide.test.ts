@@ -40,7 +40,9 @@ test("a call of a tool that never went to an approver reads no approvals", async
 });
 
 test("a rule's id changes nothing, even when it reads like a limit's", async () => {
-  const shop = await openShop(api, undefined, { tools: { wire: { input: { type: "object" }, rules: [{ id: "limits.large", tier: "medium" }] } } });
+  const shop = await openShop(api, undefined, {
+    tools: { wire: { input: { type: "object" }, rules: [{ id: "limits.large", tier: "medium" }] } },
+  });
   expect((await shop.decide("wire", {})).approval_status).toBe("pending");
 });
 
