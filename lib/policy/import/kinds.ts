@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "@/lib/policy/json";
-import { KINDS, type Kind } from "@/lib/policy/schema/tools";
+import type { Kind } from "@/lib/policy/schema/tools";
 import { argumentNames, declarationOf } from "@/lib/policy/tools/declared";
 
 const PATH_WORDS = /^(?:paths?|files?|filepaths?|filenames?|dir|directory|directories|cwd|workdir)$/;
@@ -28,10 +28,10 @@ export function suggestKinds(tool: { name: string; input: JsonObject; readOnly?:
     const isEnd = /^(?:source|destination)$/.test(words.join("")) && verbs.includes("file");
     if (/^urls?$/.test(last) || format === "url" || (format === "uri" && last !== "uri")) kinds.push([path, "url"]);
     else if (/^(?:commands?|cmd)$/.test(last)) kinds.push([path, "command"]);
-    else if (words.includes("sql") && /^(?:sql|query|statement)$/.test(last)) kinds.push([path, "sql" as Kind]);
+    else if (words.includes("sql") && /^(?:sql|query|statement)$/.test(last)) kinds.push([path, "sql"]);
     else if (isLocal && (PATH_WORDS.test(last) || isEnd)) kinds.push([path, reads && !isTarget ? "read" : "write"]);
   }
-  return Object.fromEntries(kinds.filter(([, kind]) => KINDS.includes(kind)));
+  return Object.fromEntries(kinds);
 }
 
 /** The argument, and the fields one level inside it. */

@@ -71,7 +71,7 @@ export function narrowestGrant(document: PolicyDocument, given: Call, options: G
 
   const outcome = judge(compileVerified(editValue(document, edits)), call, { guardrails });
   if (outcome.tier !== "deny") return { ok: true, edits, tier: outcome.tier };
-  return refused(`A new grant would not help. ${outcome.reason}`);
+  return refused(`No narrow grant would allow this. ${outcome.reason}`);
 }
 
 const LONGEST_NAME = 100;

@@ -55,7 +55,7 @@ describe("narrowestGrant", () => {
     [refund(70, "globex"), {}, /no rule grants/],
     [read(".env"), {}, /No policy can allow this.*guardrails/],
     [bash("git push [REDACTED]"), { masked: ["command"] }, /masked/],
-    [read("src/*"), {}, /would not help/],
+    [read("src/*"), {}, /No narrow grant/],
     [read("docs/a.md"), {}, /doesn't deny/],
     [{ tool: "two words" }, {}, /No rule can be written/],
   ])("says why %j gets no grant", (call, options, reason) => {

@@ -54,6 +54,8 @@ describe("the coding template, under the shipped guardrails", () => {
     "cp ~/.ssh/id_ed25519 notes.txt",
     "cat ../other/README.md",
     "cd /etc && ls",
+    "cd ../other && git commit -am x",
+    "git diff /etc/hosts /etc/passwd",
     "echo x >> ~/.bashrc",
     "echo x > .git/hooks/pre-commit",
     "rm -rf /",
