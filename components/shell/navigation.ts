@@ -1,4 +1,15 @@
-import { Bot, Filter, Grid3x3, Inbox, LayoutDashboard, type LucideIcon, Plug, Settings, Wrench } from "lucide-react";
+import {
+  Bot,
+  Filter,
+  Grid3x3,
+  Inbox,
+  LayoutDashboard,
+  type LucideIcon,
+  Plug,
+  ScrollText,
+  Settings,
+  Wrench,
+} from "lucide-react";
 import type { Permission } from "@/lib/contracts/roles";
 
 export type Destination = { href: string; label: string; permission?: Permission };
@@ -9,6 +20,7 @@ export const SECTIONS: Section[] = [
   { href: "/", label: "Overview", icon: LayoutDashboard, permission: "overview.read" },
   { href: "/inbox", label: "Inbox", icon: Inbox, permission: "approvals.read" },
   { href: "/agents", label: "Agents", icon: Bot, permission: "agents.read" },
+  { href: "/audit", label: "Audit log", icon: ScrollText, permission: "audit.read" },
   { href: "/filters", label: "Filters", icon: Filter, permission: "audit.read" },
   { href: "/matrix", label: "Matrix", icon: Grid3x3, permission: "agents.read" },
   { href: "/tools", label: "Tools", icon: Wrench, permission: "agents.read" },

@@ -13,12 +13,12 @@ import { Page } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Answer } from "@/lib/contracts";
 import { EventDetail, EventTitle } from "./event-detail";
 import { PlanCard } from "./plan-card";
-import { useRequest } from "./queries";
+import { type LoggedRequest, useRequest } from "./queries";
 import { RequestHeader } from "./request-header";
 import { type Row, storyOf } from "./story";
+import { SubRequests } from "./sub-requests";
 import { Waterfall } from "./waterfall";
 
 const MOST_PLANS = 5;
@@ -45,7 +45,7 @@ export function RequestView({ requestId }: { requestId: string }) {
   );
 }
 
-function Request({ requestId, request }: { requestId: string; request: Answer<"GET /api/v1/requests/{request_id}"> }) {
+function Request({ requestId, request }: { requestId: string; request: LoggedRequest }) {
   const story = useMemo(() => storyOf(request.events), [request.events]);
   const [{ event: selectedId }, setUrl] = useUrlState({ event: "" });
   const select = (event: string) => setUrl({ event });
@@ -61,6 +61,9 @@ function Request({ requestId, request }: { requestId: string; request: Answer<"G
   return (
     <>
       <RequestHeader requestId={requestId} story={story} />
+      {request.has_more && (
+        <Callout tone="warning">This request is too long to show whole. An export holds all of it.</Callout>
+      )}
       <div className="grid grid-cols-1 items-start gap-5 min-[1100px]:grid-cols-[minmax(0,1fr)_minmax(20rem,34%)]">
         <Card className="overflow-hidden">
           <CardHeader
@@ -93,6 +96,7 @@ function Request({ requestId, request }: { requestId: string; request: Answer<"G
               onSelect={select}
             />
           ))}
+          <SubRequests requests={request.sub_requests} />
           {hasRoom && !selected && (
             <p className="rounded-lg border border-dashed px-4 py-6 text-center text-muted">
               Select an event to read it in full.

@@ -26,12 +26,3 @@ export interface Checkpoint {
 export function checkpointDigest(signed: Signed): string {
   return sha256(signed.payload);
 }
-
-/** As `2027-01`, in UTC. */
-export function monthOf(time: Date): string {
-  return time.toISOString().slice(0, 7);
-}
-
-export function isExpired({ month }: Pick<Stretch, "month">, expiredBefore: string | null): boolean {
-  return expiredBefore !== null && month < expiredBefore;
-}

@@ -1,6 +1,7 @@
 import { eventId, type Link, linkHash } from "./chain";
-import { type Checkpoint, checkpointDigest, isExpired, type Stretch } from "./checkpoint";
+import { type Checkpoint, checkpointDigest, type Stretch } from "./checkpoint";
 import { type Faults, Numbering } from "./faults";
+import { isExpired } from "./months";
 import { openSigned, SignatureError, type Signed } from "./signature";
 
 /** What is trusted before the log is read. */

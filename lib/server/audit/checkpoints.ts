@@ -1,4 +1,5 @@
-import { type Checkpoint, checkpointDigest, monthOf, type Stretch } from "@/lib/ledger/checkpoint";
+import { type Checkpoint, checkpointDigest, type Stretch } from "@/lib/ledger/checkpoint";
+import { monthOf } from "@/lib/ledger/months";
 import { openSigned, type Signed } from "@/lib/ledger/signature";
 import type { Change } from "@/lib/server/platform/change";
 import { lock, type Transaction } from "@/lib/server/platform/database";

@@ -1,10 +1,10 @@
 import type { Completeness } from "@/lib/contracts/audit-review";
 import { eventId } from "@/lib/ledger/chain";
+import { DAY_MS } from "@/lib/ledger/months";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { listRuntimes } from "@/lib/server/runtimes/presence";
 import type { Services } from "@/lib/server/services";
 import { pairCalls } from "./pair-calls";
-import { DAY_MS } from "./retention";
 
 const MOST_LISTED = 50;
 const CATCH_UP_MS = 2000;

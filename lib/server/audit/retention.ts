@@ -1,10 +1,8 @@
-import { isExpired, monthOf } from "@/lib/ledger/checkpoint";
+import { firstMonthKept, isExpired } from "@/lib/ledger/months";
 import type { Sql } from "@/lib/server/platform/database";
 import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { lastCheckpoint, sealLog, sealRetention } from "./checkpoints";
-
-export const DAY_MS = 24 * 60 * 60 * 1000;
 
 interface Partition {
   name: string;
@@ -48,7 +46,7 @@ export async function expireOldMonths(services: Services): Promise<void> {
   const stored = await partitions(sql);
   let expiredBefore = last?.expired_before ?? null;
 
-  const firstKept = last?.retention_days ? monthOf(new Date(Date.now() - last.retention_days * DAY_MS)) : null;
+  const firstKept = firstMonthKept(last?.retention_days ?? null);
   const due = stored.filter((partition) => isExpired(partition, firstKept) && !isExpired(partition, expiredBefore));
   if (due.length > 0) {
     await sealLog(services);

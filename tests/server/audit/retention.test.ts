@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { DAY_MS } from "@/lib/ledger/months";
 import { verifyExport } from "@/lib/ledger/verify-export";
 import { chain, copyEvents, entryOf, lockStream } from "@/lib/server/audit/event-store";
-import { DAY_MS, expireOldMonths } from "@/lib/server/audit/retention";
+import { expireOldMonths } from "@/lib/server/audit/retention";
 import { inTransaction } from "@/lib/server/platform/database";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";

@@ -1,0 +1,13 @@
+import { CompletenessCard } from "@/components/audit/completeness-card";
+import { VerificationCard } from "@/components/audit/verification-card";
+
+export const metadata = { title: "Integrity" };
+
+export default function IntegrityPage() {
+  return (
+    <>
+      <VerificationCard />
+      <CompletenessCard />
+    </>
+  );
+}
