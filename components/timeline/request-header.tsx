@@ -1,5 +1,4 @@
 import Link from "next/link";
-import { ExportMenu } from "@/components/audit/export-menu";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -20,7 +19,6 @@ export function RequestHeader({ requestId, story }: { requestId: string; story: 
     <PageHeader
       title={<VisibleText text={title} />}
       badges={<Progress story={story} />}
-      actions={<ExportMenu filter={{ request_id: requestId }} />}
       description={
         <>
           <p>

@@ -2,6 +2,7 @@
 
 import { Route, X } from "lucide-react";
 import { useMemo, useSyncExternalStore } from "react";
+import { ExportMenu } from "@/components/audit/export-menu";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
@@ -68,6 +69,7 @@ function Request({ requestId, request }: { requestId: string; request: LoggedReq
         <Card className="overflow-hidden">
           <CardHeader
             title="What happened"
+            actions={<ExportMenu filter={{ request_id: requestId }} />}
             description={`${plural(calls.length, "call")} and ${plural(rows.length, "event")} in ${formatDuration(Math.round(lengthMs))}`}
           />
           <Waterfall rows={rows} lengthMs={lengthMs} selectedId={selectedId} onSelect={select} followsKeys={hasRoom} />

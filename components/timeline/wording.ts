@@ -95,7 +95,7 @@ function gistParts(event: StoredEvent): (string | false | undefined)[] {
     case "note":
       return [event.role, text];
     case "admin":
-      return [actor, text ?? inBrief(detail)];
+      return [actor, text ?? inBrief(detail?.email ?? detail?.name ?? detail)];
     case "span":
       return [event.error, typeof detail?.service === "string" && detail.service];
     default:

@@ -21,12 +21,13 @@ export function callsOf(events: StoredEvent[]): Map<string, LoggedCall> {
   const unnamed = new Map<string | undefined, StoredEvent[]>();
   for (const event of events) {
     if (event.type === "span" || (!event.tool && !event.call_id)) continue;
-    const keys = [event.approval_id, event.call_id].flatMap((key) => key ?? []);
+    const { approval_id, call_id } = event;
+    const keys = [approval_id && `approval ${approval_id}`, call_id && `call ${call_id}`].flatMap((key) => key ?? []);
     const named = keys.map((key) => groups.get(key)).find(Boolean);
     const isJudged = named?.some(({ type }) => type === "decision");
     const group = (event.type === "result" && !isJudged && unnamed.get(event.tool)) || named || [];
     group.push(event);
-    for (const key of [...keys, event.id]) groups.set(key, group);
+    for (const key of [...keys, `event ${event.id}`]) groups.set(key, group);
     if (isAllowance(event) && !event.call_id) unnamed.set(event.tool, group);
   }
 
