@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { compilePolicy } from "@/lib/policy";
+import { diffPolicies } from "@/lib/policy/diff";
 import { mayWrite } from "@/lib/policy/sql/judge";
 import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 
@@ -144,4 +145,22 @@ test("only what may change something counts as a write", () => {
     "WITH d AS (DELETE FROM orders) SELECT 1",
   ];
   expect(statements.map((sql) => mayWrite(tables, sql))).toEqual([false, true, true]);
+});
+
+test("a change to tables is told in words, with its direction", () => {
+  const changed = {
+    ...tables,
+    orders: { read: "low" },
+    customers: { ...tables.customers, columns: ["id", "name", "email"] },
+    notes: { read: "medium", write: "low" },
+  };
+  expect(
+    diffPolicies(policy.document, { ...policy.document, tables: changed }).map(
+      ({ direction, text }) => `${direction}: ${text}`,
+    ),
+  ).toEqual([
+    "narrower: Writing the table orders is denied.",
+    "wider: Of customers, only id, name, email may be used.",
+    "wider: Reading the table notes needs approval.",
+  ]);
 });

@@ -6,6 +6,7 @@ import { type Changes, directionOfCeiling, keysOf, type PolicyChange } from "./c
 import { filterChanges } from "./filters";
 import { isPatternTable } from "./pattern-logic";
 import { settingChanges } from "./settings";
+import { sqlTableChanges } from "./sql-tables";
 import { tableChanges } from "./tables";
 import { taskChanges } from "./tasks";
 import { toolChanges } from "./tools";
@@ -24,6 +25,7 @@ function* sectionChanges(key: keyof PolicyDocument, before: PolicyDocument, afte
   const path = [key];
   if (isPatternTable(key)) yield* tableChanges(key, path, before[key], after[key]);
   else if (key === "tools") yield* toolChanges(before.tools, after.tools);
+  else if (key === "tables") yield* sqlTableChanges(before.tables, after.tables);
   else if (key === "tasks") yield* taskChanges(before.tasks, after.tasks);
   else if (key === "filters") yield* filterChanges(before.filters, after.filters);
   else if (key === "tests") yield* testChanges(before.tests, after.tests);

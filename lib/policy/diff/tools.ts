@@ -77,6 +77,11 @@ function describeKey(
       return ["neutral", `The ${key} of ${name} changes.`];
     case "input":
       return describeInput(name, before, after);
+    case "after": {
+      if (!after.after) return ["wider", `${name} no longer has to follow ${before.after?.tool}.`];
+      const same = after.after.same?.length ? ` with the same ${after.after.same.join(", ")}` : "";
+      return [before.after ? "mixed" : "narrower", `${name} runs only after ${after.after.tool}${same}.`];
+    }
     case "extra_args":
       if (after.extra_args === "allow") return ["wider", `${name} accepts any extra argument, unchecked.`];
       return [before.extra_args === "allow" ? "narrower" : "neutral", `${name} refuses extra arguments.`];

@@ -49,23 +49,34 @@ function createAjv(draft7: boolean): Ajv {
   });
 }
 
-/** One for each policy, so that what Ajv keeps goes when the policy does. Tools with one schema share a validator. */
+/** Agents draw their tools from one catalogue, so a validator is shared for as long as any policy holds it. */
+const sharedChecks = new Map<string, WeakRef<SchemaCheck>>();
+const forgetting = new FinalizationRegistry<string>(
+  (text) => sharedChecks.get(text)?.deref() ?? sharedChecks.delete(text),
+);
+
+/** One for each policy, so that what Ajv keeps goes when the policy's validators do. */
 export class SchemaCompiler {
   private readonly dialects = new Map<boolean, Ajv>();
-  private readonly checks = new Map<string, SchemaCheck>();
+  private readonly held = new Set<SchemaCheck>();
 
   /** Needs `eval`. Throws if the schema can't be compiled. */
   compile(schema: JsonObject): SchemaCheck {
     const text = JSON.stringify(schema);
-    const known = this.checks.get(text);
-    if (known) return known;
+    const check = sharedChecks.get(text)?.deref() ?? this.create(schema, text);
+    this.held.add(check);
+    return check;
+  }
+
+  private create(schema: JsonObject, text: string): SchemaCheck {
     const draft7 = isDraft7(schema);
     const ajv = this.dialects.get(draft7) ?? createAjv(draft7);
     this.dialects.set(draft7, ajv);
     // An $async validator answers with a promise, which would pass for a yes.
     const validate = ajv.compile({ ...schema, $async: false });
     const check: SchemaCheck = (value) => (validate(value) ? undefined : describe(validate.errors?.at(-1)));
-    this.checks.set(text, check);
+    sharedChecks.set(text, new WeakRef(check));
+    forgetting.register(check, text);
     return check;
   }
 }

@@ -12,9 +12,12 @@ export function grantsOf(count) {
   return Array.from({ length: count }, (_, index) => {
     const agent = `agent-${Math.floor(index / TOOLS_PER_AGENT)}`;
     const low = 10 + random.below(90);
+    // Each tool of the catalogue has a schema of its own, and is granted to about ten agents.
+    const number = index % Math.max(TOOLS_PER_AGENT, count / 10);
     return {
       agent,
-      tool: `service/tool_${index % TOOLS_PER_AGENT}`,
+      tool: `service/tool_${number}`,
+      longest: 1000 + number,
       kind: KINDS[index % KINDS.length],
       low,
       medium: low * (2 + random.below(9)),
@@ -85,9 +88,9 @@ export function sliced(grants, build) {
 
 export function policiesOf(grants) {
   const takes = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
-  const text = { type: "string" };
   const policies = new Map();
-  for (const { agent, tool, kind, low, medium, domain } of grants) {
+  for (const { agent, tool, kind, low, medium, domain, longest } of grants) {
+    const text = { type: "string", maxLength: longest };
     const policy = policies.get(agent) ?? {
       agent,
       workspace: WORKSPACE,
