@@ -127,7 +127,12 @@ type VerdictProps = { simulation: Simulation; onLine: (line: number) => void; on
 function Verdict({ simulation: { decision, findings, observing }, onLine, onSave }: VerdictProps) {
   const isGuardrail = decision.rule?.startsWith("guardrails.");
   return (
-    <section aria-label="Decision" aria-live="polite" className="flex flex-col gap-3 border-t pt-4">
+    <section
+      ref={reveal}
+      aria-label="Decision"
+      aria-live="polite"
+      className="flex scroll-mb-20 flex-col gap-3 border-t pt-4"
+    >
       <div className="flex flex-wrap items-center gap-2">
         <OutcomeBadge outcome={decision.outcome} />
         {decision.outcome === "approval" && <TierBadge tier={decision.tier} />}
@@ -159,6 +164,10 @@ function Verdict({ simulation: { decision, findings, observing }, onLine, onSave
       )}
     </section>
   );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
 }
 
 function readValues(text: string): { value?: JsonObject; error?: string } {

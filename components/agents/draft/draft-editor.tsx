@@ -13,7 +13,7 @@ export function DraftEditor({ draft, editor }: { draft: AgentDraft; editor: RefO
   const errors = useMemo(() => [...problems, ...failures], [problems, failures]);
   const goToLine = (line: number) => editor.current?.goToLine(line);
   return (
-    <Card className="flex flex-col overflow-hidden has-[.cm-focused]:border-accent md:sticky md:top-4 md:h-[calc(100dvh-13rem)] md:min-h-96">
+    <Card className="flex flex-col overflow-hidden has-[.cm-focused]:border-accent xl:sticky xl:top-4 md:h-[calc(100dvh-13rem)] md:min-h-96">
       <CardHeader
         title="YAML"
         actions={

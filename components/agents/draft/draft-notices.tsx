@@ -2,9 +2,10 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { readVersion } from "@/components/agents/queries";
+import { studioPath } from "@/components/agents/paths";
+import { readVersion, useDeployments } from "@/components/agents/queries";
 import { TextDiff } from "@/components/agents/review/text-diff";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { mergeTexts } from "./merge-texts";
@@ -42,7 +43,25 @@ export function DraftNotices({ draft }: { draft: AgentDraft }) {
         />
       )}
       {saved.base_version !== saved.live_version && <Overtaken draft={draft} />}
+      {saved.live_version === 0 && !saved.changed && <LiveElsewhere draft={draft} />}
     </>
+  );
+}
+
+function LiveElsewhere({ draft: { agent, environment } }: { draft: AgentDraft }) {
+  const elsewhere = useDeployments(agent).filter((live) => live.environment !== environment);
+  if (elsewhere.length === 0) return null;
+  return (
+    <Callout
+      title={`${agent} has no policy in ${environment}`}
+      action={elsewhere.map(({ environment: env }) => (
+        <ButtonLink key={env} href={studioPath(agent, { env })}>
+          Open it in {env}
+        </ButtonLink>
+      ))}
+    >
+      Write one here, or promote a version from the Versions tab.
+    </Callout>
   );
 }
 

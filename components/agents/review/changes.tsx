@@ -1,5 +1,8 @@
 import { ArrowDownRight, ArrowUpRight, Dot } from "lucide-react";
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
+import { formatNumber } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ReviewedChange } from "@/lib/contracts/reviews";
 import { Quiet, Section } from "./section";
@@ -17,26 +20,39 @@ const GROUPS = {
   other: { title: "Other changes", tone: "neutral", Icon: Dot, color: "text-muted", none: undefined },
 } as const;
 
+/** A first version grants hundreds of things, which would push the rest of a review out of sight. */
+const SHOWN_AT_FIRST = 12;
+
 export function Changes({ changes }: { changes: readonly ReviewedChange[] }) {
-  return Object.entries(GROUPS).map(([direction, { title, tone, Icon, color, none }]) => {
-    const group = changes.filter((change) => change.direction === direction);
-    if (group.length === 0 && !none) return null;
-    return (
-      <Section key={direction} title={title} badge={group.length} tone={tone}>
-        {group.length === 0 && <Quiet>{none}</Quiet>}
-        <ul className="flex flex-col gap-1.5 empty:hidden">
-          {group.map(({ text }, index) => (
-            <li key={index} className="flex gap-2">
-              <Icon className={cn("mt-0.5 size-4 shrink-0", color)} />
-              <span className="wrap-anywhere min-w-0">
-                <VisibleText text={text} />
-              </span>
-            </li>
-          ))}
-        </ul>
-      </Section>
-    );
-  });
+  return Object.entries(GROUPS).map(([direction, look]) => (
+    <Group key={direction} look={look} changes={changes.filter((change) => change.direction === direction)} />
+  ));
+}
+
+function Group({ look, changes }: { look: (typeof GROUPS)[keyof typeof GROUPS]; changes: ReviewedChange[] }) {
+  const { title, tone, Icon, color, none } = look;
+  const [showsAll, setShowsAll] = useState(changes.length <= 2 * SHOWN_AT_FIRST);
+  if (changes.length === 0 && !none) return null;
+  return (
+    <Section title={title} badge={changes.length} tone={tone}>
+      {changes.length === 0 && <Quiet>{none}</Quiet>}
+      <ul className="flex flex-col gap-1.5 empty:hidden">
+        {changes.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map(({ text }, index) => (
+          <li key={index} className="flex gap-2">
+            <Icon className={cn("mt-0.5 size-4 shrink-0", color)} />
+            <span className="wrap-anywhere min-w-0">
+              <VisibleText text={text} />
+            </span>
+          </li>
+        ))}
+      </ul>
+      {!showsAll && (
+        <Button size="sm" className="self-start" onClick={() => setShowsAll(true)}>
+          Show all {formatNumber(changes.length)}
+        </Button>
+      )}
+    </Section>
+  );
 }
 
 export function TextChanges({ before, after }: { before: string; after: string }) {

@@ -48,7 +48,7 @@ function FlipRow({ tool, before, after, count, examples }: Flip) {
     <li>
       <details>
         <summary className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 px-3 py-1.5 hover:bg-subtle md:min-h-9">
-          <span className="wrap-anywhere min-w-0 flex-1 basis-40 font-mono text-xs">
+          <span className="wrap-anywhere min-w-0 flex-1 basis-16 font-mono text-xs">
             <VisibleText text={tool} />
           </span>
           <span className="flex items-center gap-1.5">
@@ -56,7 +56,7 @@ function FlipRow({ tool, before, after, count, examples }: Flip) {
             <ArrowRight role="img" aria-label="becomes" className="size-3.5 text-muted" />
             <TierBadge tier={after} />
           </span>
-          <span className="link min-w-20 text-right tabular-nums">{plural(count, "call")}</span>
+          <span className="link min-w-16 text-right tabular-nums">{plural(count, "call")}</span>
         </summary>
         <ul className="flex flex-col gap-2 px-3 pb-3 text-xs">
           {examples.map(({ request_id, time, args, reason }, index) => (

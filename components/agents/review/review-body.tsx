@@ -26,6 +26,13 @@ export function ReviewBody({ review, error }: ReviewBodyProps) {
   const { changes, tests, replay, unused = [] } = review;
   const lint = [...review.lint, ...unused];
   const count = (direction: string) => changes.filter((change) => change.direction === direction).length;
+  const isFailing = tests.failures.length > 0;
+  const testSection = (
+    <Section title="Tests" tone="danger" badge={isFailing && "A failure blocks publishing"}>
+      {!isFailing && <Quiet>{tests.total > 0 ? "All pass." : "The policy has no tests."}</Quiet>}
+      <ProblemList label="Failing tests" problems={tests.failures} />
+    </Section>
+  );
   const waiting = error ? "–" : undefined;
   return (
     <div className="flex flex-col gap-5">
@@ -43,14 +50,11 @@ export function ReviewBody({ review, error }: ReviewBodyProps) {
           hint={replay && `${formatNumber(replay.approvals_per_day.before)} now`}
         />
       </div>
-      {tests.failures.length > 0 && <Callout tone="danger" title="A failing test blocks publishing" />}
+      {isFailing && testSection}
       <Changes changes={changes} />
       {error ? <ErrorCallout error={error} /> : null}
       {(replay || !error) && <ReplaySection review={review} />}
-      <Section title="Tests" tone="danger" badge={tests.failures.length > 0 && `${tests.failures.length} failing`}>
-        {tests.failures.length === 0 && <Quiet>{tests.total > 0 ? "All pass." : "The policy has no tests."}</Quiet>}
-        <ProblemList label="Failing tests" problems={tests.failures} />
-      </Section>
+      {!isFailing && testSection}
       <Section title="Lint" tone="warning" badge={lint.length}>
         {lint.length === 0 && <Quiet>{review.unused || error ? "No findings." : "Looking for unused grants…"}</Quiet>}
         <ProblemList label="Findings" warning problems={lint} />

@@ -99,6 +99,7 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
               <Field key={tier} label={label} error={errorAt(table, tier)}>
                 <Textarea
                   readOnly={readOnly}
+                  wrap="off"
                   spellCheck={false}
                   autoCapitalize="none"
                   rows={Math.max(guardrails[table]?.[tier]?.length ?? 0, 2)}

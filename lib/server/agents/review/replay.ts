@@ -17,6 +17,7 @@ import { DAY_MS, type RecordedCall, type Scan, scanCalls } from "./recorded-call
 const DAYS = 7;
 const MAX_GROUPS = 100;
 const EXAMPLES = 3;
+const EXAMPLES_SOUGHT_AMONG = 200;
 const EXAMPLE_CHARACTERS = 300;
 const NOT_PUBLISHED = decisionAt("deny", "No policy is published.");
 
@@ -68,7 +69,8 @@ export async function replayCalls(
 
   const { capped } = await scanCalls(services, { ...scan, days: DAYS, visit });
   const span = oldest ? (now - Date.parse(oldest)) / DAY_MS : 1;
-  const perDay = (count: number) => Math.round((10 * count) / Math.min(capped ? span : Math.max(span, 1), DAYS)) / 10;
+  const days = Math.min(capped ? Math.max(span, 1 / 24) : Math.max(span, 1), DAYS);
+  const perDay = (count: number) => Number((count / days).toFixed(count / days < 10 ? 1 : 0));
   return {
     ...counts,
     capped,
@@ -82,8 +84,9 @@ function addFlip(flips: Map<string, Flip>, call: RecordedCall, before: Tier, { t
   const key = `${before} ${after} ${tool}`;
   const flip = flips.get(key) ?? { tool, before, after, count: 0, examples: [] };
   flips.set(key, flip);
-  if (++flip.count > EXAMPLES) return;
+  if (++flip.count > EXAMPLES_SOUGHT_AMONG || flip.examples.length === EXAMPLES) return;
   const text = JSON.stringify(call.args ?? {});
   const args = text.length > EXAMPLE_CHARACTERS ? `${text.slice(0, EXAMPLE_CHARACTERS)}…` : text;
+  if (flip.examples.some((example) => example.args === args)) return;
   flip.examples.push({ request_id, time: new Date(time).toISOString(), args, reason });
 }
