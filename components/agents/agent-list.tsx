@@ -55,7 +55,12 @@ export function AgentList() {
         description="Each has one policy: what it may do, and what needs a person."
         actions={
           <>
-            <ButtonLink href="/inbox/fatigue" prefetch={false} variant="ghost" className="max-md:order-last">
+            <ButtonLink
+              href="/inbox/fatigue"
+              prefetch={false}
+              variant="ghost"
+              className="max-md:order-last max-md:px-1"
+            >
               Approval fatigue
             </ButtonLink>
             {create}

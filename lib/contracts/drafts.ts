@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { TIERS } from "@/lib/policy/decision";
+import { JsonGauge } from "@/lib/policy/json";
 import { agentName, environmentName, listOf, timestamp } from "./common";
 import type { Endpoints } from "./endpoint";
 
@@ -12,6 +13,8 @@ export const pin = z
   .describe(
     "Unless false, a tool with no `input` gets the catalogue's definition. Send false with a reviewed or an earlier version's text.",
   );
+
+const MAX_DEPTH = 64;
 
 const draftParams = z.object({ environment: environmentName, agent: agentName });
 const revision = z.string().max(64).describe("The SHA-256 of the draft's text.");
@@ -29,20 +32,26 @@ const draftSummary = z.object({
 const draft = draftSummary.extend({ source: policySource });
 export type Draft = z.infer<typeof draft>;
 
+const gauge = new JsonGauge(Infinity, MAX_DEPTH, Infinity);
+const shallow = z.unknown().superRefine((value, context) => {
+  const fault = value === undefined ? undefined : gauge.faultOf(value);
+  if (fault) context.addIssue({ code: "custom", message: `must not hold ${fault}` });
+});
+
 const path = z
   .array(z.union([z.string().max(1000), z.int().nonnegative()]))
   .min(1)
   .max(50);
 
 export const policyEdit = z.discriminatedUnion("op", [
-  z.strictObject({ op: z.enum(["set", "append"]), path, value: z.unknown().nonoptional() }),
+  z.strictObject({ op: z.enum(["set", "append"]), path, value: shallow.nonoptional() }),
   z.strictObject({ op: z.literal("remove"), path }),
 ]);
 
 export const recordedCall = z.strictObject({
   tool: z.string().min(1).max(500),
-  args: z.unknown().optional(),
-  context: z.record(z.string(), z.unknown()).optional(),
+  args: shallow.optional(),
+  context: z.record(z.string(), shallow).optional(),
 });
 
 const loggedCall = recordedCall.extend({

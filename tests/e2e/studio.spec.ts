@@ -139,6 +139,19 @@ test("two people share a draft without overwriting each other, and a second one 
   expect((await admin("GET /api/v1/agents/{name}/versions/{version}", { params })).source).toBe(textOf("pair", 60));
 });
 
+test("a draft takes in a version that was published from Git meanwhile", async ({ signedIn, admin }) => {
+  await publish(admin, textOf("busy"));
+  const page = await signedIn("author");
+  await page.goto("/agents/busy");
+  await editorOf(page).fill(textOf("busy", 60));
+  await expect(page.getByText("Draft saved by")).toBeVisible();
+  await publish(admin, `description: From Git\n${textOf("busy")}`);
+  await button(page, "Take in its changes").click();
+  await expect(editorOf(page)).toContainText(/From Git.*max: 60/);
+  await button(page, "Review and publish").click();
+  await publishReviewed(page, 3);
+});
+
 test("a denied call in the log becomes a rule and a test", async ({ signedIn, server, admin }) => {
   await publish(admin, textOf("desk"));
   const call = await callerOf(server, admin, "desk");

@@ -9,7 +9,7 @@ import { plural } from "@/components/ui/format";
 import type { AgentDraft } from "./use-draft";
 
 export function DraftEditor({ draft, editor }: { draft: AgentDraft; editor: RefObject<EditorHandle | null> }) {
-  const { source, problems, failures, lint, readOnly, session } = draft;
+  const { source, problems, failures, lint, readOnly } = draft;
   const errors = useMemo(() => [...problems, ...failures], [problems, failures]);
   const goToLine = (line: number) => editor.current?.goToLine(line);
   return (
@@ -27,7 +27,7 @@ export function DraftEditor({ draft, editor }: { draft: AgentDraft; editor: RefO
         ref={editor}
         label="Policy"
         value={source}
-        onChange={readOnly ? undefined : session.setSource}
+        onChange={readOnly ? undefined : draft.type}
         problems={errors}
         warnings={lint}
         className="min-h-0 md:flex-1 max-md:max-h-[60dvh]"

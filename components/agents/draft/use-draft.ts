@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/viewer";
 import { errorMessage } from "@/components/ui/callout";
@@ -33,6 +33,8 @@ export interface AgentDraft extends DraftState, Reading {
   readonly session: DraftSession;
   /** Shows at once, and is saved a moment later. */
   edit(edits: readonly PolicyEdit[]): void;
+  /** The same for the whole text. */
+  type(source: string): void;
 }
 
 /** The draft as the page first finds it. Give it to `useDraft`, in a component keyed by agent and environment. */
@@ -57,8 +59,12 @@ export function useDraft(initial: Draft): AgentDraft {
   });
   useEffect(() => () => void session.sync().catch(() => {}), [session]);
   useUnsavedGuard(unsaved);
-  const reading = useMemo(() => readDraftText(state.source, agent), [state.source, agent]);
-  const checked = useServerCheck(state.saved, !unsaved && reading.value !== undefined);
+  const [settled, type] = useTyping(session, state.source);
+  const reading = useMemo(() => readDraftText(settled, agent), [settled, agent]);
+  const checked = useServerCheck(
+    state.saved,
+    !unsaved && reading.value !== undefined && settled.length <= CHECKED_CHARACTERS,
+  );
   // The server knows more: it compiles the JSON Schemas, and pins those that the catalogue holds.
   const problems = checked && reading.value?.agent === agent ? checked.problems : reading.problems;
 
@@ -81,10 +87,34 @@ export function useDraft(initial: Draft): AgentDraft {
     unsaved,
     session,
     edit,
+    type,
   };
 }
 
 const NONE: readonly PolicyProblem[] = [];
+
+/** Checking a larger text at every pause would hold up the server, so it waits for the review. */
+const CHECKED_CHARACTERS = 100_000;
+/** A larger text is too slow to read on each keystroke. */
+const INSTANT_CHARACTERS = 20_000;
+const PAUSE_MS = 300;
+
+/** The text to read, which stands still while someone is typing into a large one. */
+function useTyping(session: DraftSession, source: string) {
+  const [held, setHeld] = useState<string>();
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
+
+  function type(text: string) {
+    if (text.length > INSTANT_CHARACTERS) {
+      setHeld(held ?? source);
+      clearTimeout(timer.current);
+      timer.current = setTimeout(() => setHeld(undefined), PAUSE_MS);
+    }
+    session.setSource(text);
+  }
+
+  return [held ?? source, type] as const;
+}
 
 function useServerCheck({ source, revision }: Draft, enabled: boolean) {
   const { data } = useQuery({

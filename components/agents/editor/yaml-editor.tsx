@@ -6,7 +6,7 @@ import { yaml } from "@codemirror/lang-yaml";
 import { foldGutter } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Text } from "@codemirror/state";
+import { Annotation, EditorState, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from "react";
 import { cn } from "@/components/ui/cn";
@@ -85,7 +85,8 @@ export function YamlEditor({
     const editor = view.current;
     if (!editor) return;
     const changes = difference(editor.state.doc.toString(), value.replace(/\r\n?/g, "\n"));
-    if (changes) editor.dispatch({ changes, annotations: fromOutside.of(true) });
+    // Kept out of the history, so that Undo never takes back a colleague's edit.
+    if (changes) editor.dispatch({ changes, annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)] });
     const diagnostics = [
       ...problems.map((note) => diagnosticOf(editor.state.doc, note, "error")),
       ...warnings.map((note) => diagnosticOf(editor.state.doc, note, "warning")),

@@ -46,7 +46,7 @@ function writeBlock(value: unknown, column: number, room: number): string | unde
 
 function writeText(text: string, column: number): string {
   // A block that keeps its trailing blank lines would swallow those that follow it.
-  if (/\n\s+$|^\s/.test(text)) return JSON.stringify(text);
+  if (/^\s/.test(text) || /\n\s/.test(text.slice(text.trimEnd().length))) return JSON.stringify(text);
   const written = stringify({ text }, { lineWidth: 0, blockQuote: "literal" }).slice("text: ".length, -1);
   return written.startsWith("|") ? written.replace(/\n(?=.)/g, `\n${" ".repeat(column)}`) : JSON.stringify(text);
 }

@@ -1,6 +1,7 @@
 import { BOUNDS, type Call, type PolicyTest } from "@/lib/policy";
-import { applyEdits, editValue, rewriteSource } from "@/lib/policy/editing/edits";
+import { applyEdits, editValue, type PolicyEdit, rewriteSource } from "@/lib/policy/editing/edits";
 import { sameValue } from "@/lib/policy/editing/rewrite";
+import { own } from "@/lib/policy/json";
 import { leastPrivilegePolicy, narrowestGrant } from "@/lib/policy/suggest";
 import { testFor } from "@/lib/policy/suggest/test-for";
 import { pinsOf } from "@/lib/server/catalogue/pin";
@@ -31,15 +32,18 @@ export const draftGrant: Handler<"POST /api/v1/drafts/{environment}/{agent}/gran
     throw new Problem("unprocessable", "The log holds this call cut short, so no rule can be made from it.");
   }
   const { tool, args, context, masked } = body;
-  const input = (await pinsOf(services.db, [tool])).get(tool)?.input;
+  // An unlisted tool enters as the catalogue defines it, with no rule yet.
+  const known = own(policy.document.tools, tool) ? undefined : (await pinsOf(services.db, [tool])).get(tool);
+  const listing: PolicyEdit[] = known ? [{ op: "set", path: ["tools", tool], value: { ...known, rules: [] } }] : [];
   const grant = narrowestGrant(
-    policy.document,
+    editValue(policy.document, listing),
     { tool, args, context },
-    { guardrails, input, masked: argumentPaths(masked) },
+    { guardrails, masked: argumentPaths(masked) },
   );
   if (!grant.ok) throw new Problem("unprocessable", grant.reason);
-  await replaceDraft(services, person, draft, applyEdits(source, grant.edits));
-  const changes = changesBetween(policy.document, editValue(policy.document, grant.edits)).map(({ text }) => text);
+  const edits = [...listing, ...grant.edits];
+  await replaceDraft(services, person, draft, applyEdits(source, edits));
+  const changes = changesBetween(policy.document, editValue(policy.document, edits)).map(({ text }) => text);
   return { tier: grant.tier, changes };
 };
 
@@ -96,7 +100,13 @@ export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent
   const pins = await pinsOf(services.db, [...new Set(observed.map(({ tool }) => tool))]);
   const inputs = Object.fromEntries([...pins].flatMap(([tool, { input }]) => (input ? [[tool, input]] : [])));
   const { document, refused } = leastPrivilegePolicy(policy.document, observed, { guardrails, inputs });
-  await replaceDraft(services, person, { ...draft, revision: body.revision }, rewriteSource(source, document));
+  // What the catalogue says of a new tool, such as that it is sensitive, outranks what its calls suggest.
+  const tools = Object.entries(document.tools ?? {}).map(([name, tool]) => [
+    name,
+    own(policy.document.tools, name) ? tool : { ...tool, ...pins.get(name) },
+  ]);
+  const drafted = rewriteSource(source, { ...document, tools: Object.fromEntries(tools) });
+  await replaceDraft(services, person, { ...draft, revision: body.revision }, drafted);
   return { calls, capped: capped || distinct.size >= MAX_DISTINCT_CALLS, refused };
 };
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { DraftSession } from "@/components/agents/draft/draft-session";
 import { Source } from "@/lib/policy";
+import { importTools, review } from "@/tests/server/catalogue/support";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
 import { shopPolicy } from "@/tests/support/policies";
@@ -95,6 +96,33 @@ test("a denied call becomes a narrow rule and a test, but a guardrail's denial d
   }
   const { value } = new Source((await readDraft(api.admin, agent)).source);
   expect([value.read, value.tests.length]).toEqual([{ low: ["docs/a.md"] }, 1]);
+});
+
+test("a rule for a tool from the catalogue keeps its kinds and sensitivity", async () => {
+  const { agent } = await published();
+  await importTools(api, "tracker");
+  await review(api, "tracker");
+  const body = { tool: "tracker/attach_link", args: { project: "web", url: "https://docs.example/a" } };
+  await api.admin("POST /api/v1/drafts/{environment}/{agent}/grants", {
+    params: { environment: "production", agent },
+    body,
+  });
+  expect(new Source((await readDraft(api.admin, agent)).source).value).toMatchObject({
+    tools: {
+      [body.tool]: { sensitive: true, kinds: { url: "url" }, rules: [{ when: { project: { equals: "web" } } }] },
+    },
+    hosts: { low: ["docs.example"] },
+  });
+});
+
+test("a value that is missing or nested too deeply is refused with the cause", async () => {
+  const { agent } = await published();
+  const set = (value) => refusalOf(edit([{ agent, edits: [{ op: "set", path: ["tests"], value }] }]));
+  expect(await set(JSON.parse(`${"[".repeat(2000)}${"]".repeat(2000)}`))).toMatchObject({
+    status: 400,
+    message: expect.stringContaining("nesting"),
+  });
+  expect((await set(undefined)).status).toBe(400);
 });
 
 test("observed traffic becomes a policy that allows it, nothing else, and is enforced", async () => {
