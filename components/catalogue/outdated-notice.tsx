@@ -41,7 +41,7 @@ export function OutdatedNotice() {
       }
     >
       {names.join(", ")}
-      {outdated.length > NAMED && " and more"}. What changed stays denied until the update is published.
+      {outdated.length > NAMED && " and more"}. A change takes effect once the draft is updated and published.
     </Callout>
   );
 }

@@ -25,6 +25,7 @@ import { TableNotice } from "./table-notice";
 const FIRST_GRANT: Grant = { tier: "medium" };
 const grantIn = (entry: JsonObject) => grantOf(rulesOf(entry), objectIn(entry.require) as Grant["require"]);
 
+const focusTier = (node: Element | null) => void node?.querySelector<HTMLElement>("input:checked")?.focus();
 const bringIntoView = (node: Element | null) => void node?.scrollIntoView({ block: "nearest" });
 
 type CellPanelProps = { environment: string; agent: string; tool: string; onClose: () => void };
@@ -78,7 +79,7 @@ export function CellPanel({ onClose, ...place }: CellPanelProps) {
       <QueryState query={query}>
         {({ tables }) =>
           shown ? (
-            <fieldset disabled={!canWrite} className="flex min-w-0 flex-col gap-5">
+            <fieldset ref={focusTier} disabled={!canWrite} className="flex min-w-0 flex-col gap-5">
               {typeof shown.description === "string" && (
                 <VisibleText text={shown.description} className="line-clamp-4 text-muted" />
               )}

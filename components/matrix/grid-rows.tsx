@@ -25,7 +25,7 @@ interface RowProps {
 }
 
 const activeRing = "outline-accent -outline-offset-2 group-focus:outline-2";
-const lead = "sticky left-0 z-1 flex h-full w-(--lead) cursor-pointer items-center gap-2 border-r px-3";
+const lead = "sticky left-0 z-1 flex h-full w-(--lead) cursor-pointer items-center gap-2 border-r px-2 md:px-3";
 const box = "absolute top-0 flex h-full w-(--column) cursor-pointer items-center justify-center gap-1 border-r text-xs";
 const leftOf = (column: number) => ({ left: `calc(var(--lead) + ${column} * var(--column))` });
 
@@ -175,7 +175,11 @@ const ToolHeader = memo(function ToolHeader({
           triage === "not_needed" && "text-muted",
         )}
       />
-      {waiting && <Badge tone="warning">Review</Badge>}
+      {waiting && (
+        <Badge tone="warning" className="max-md:px-1">
+          Review
+        </Badge>
+      )}
       {sensitive && !waiting && <span className="text-high text-xs max-md:sr-only">Sensitive</span>}
     </div>
   );

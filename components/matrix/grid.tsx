@@ -1,7 +1,16 @@
 "use client";
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type CSSProperties, type KeyboardEvent, type MouseEvent, type RefObject, useMemo, useState } from "react";
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type MouseEvent,
+  type RefObject,
+  useEffect,
+  useMemo,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import type { Tier } from "@/lib/policy/decision";
 import { ACTIVE_CELL_ID, AgentRow, BodyRow } from "./grid-rows";
 import type { Layout } from "./layout";
@@ -27,8 +36,13 @@ const SETTING_KEYS: Record<string, Setting> = {
   Delete: "none",
   Backspace: "none",
 };
-const DESKTOP = { lead: 320, column: 124, row: 32, header: 56 };
-const PHONE = { lead: 148, column: 104, row: 44, header: 56 };
+const DESKTOP = { lead: 360, column: 124, row: 32, header: 56 };
+const PHONE = { lead: 150, column: 112, row: 44, header: 56 };
+
+function onResize(notify: () => void) {
+  addEventListener("resize", notify);
+  return () => removeEventListener("resize", notify);
+}
 
 type GridProps = {
   ref: RefObject<HTMLDivElement | null>;
@@ -52,7 +66,7 @@ function useIndexes(range: { index: number }[], active: number): number[] {
 }
 
 export function Grid({ ref, layout, selection, pending, onSelect, onOpen, onSet }: GridProps) {
-  const [size] = useState(() => (matchMedia("(min-width: 48rem)").matches ? DESKTOP : PHONE));
+  const size = useSyncExternalStore(onResize, () => (matchMedia("(min-width: 48rem)").matches ? DESKTOP : PHONE));
   const [cursor, setCursor] = useState({ at: { row: 1, column: 0 }, anchor: { row: 1, column: 0 } });
   const active = within(layout, cursor.at);
 
@@ -73,6 +87,11 @@ export function Grid({ ref, layout, selection, pending, onSelect, onOpen, onSet 
     scrollPaddingStart: size.lead,
     overscan: 1,
   });
+  // Each keeps the sizes that it was last given.
+  useEffect(() => {
+    down.measure();
+    across.measure();
+  }, [size]);
   const rows = useIndexes(down.getVirtualItems(), active.row);
   const columns = useIndexes(across.getVirtualItems(), active.column);
 

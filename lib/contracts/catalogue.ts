@@ -129,12 +129,12 @@ export const catalogueEndpoints = {
     }),
   },
   "GET /api/v1/catalogue/outdated": {
-    summary: "List the agents that hold an older description or schema than the accepted one",
+    summary: "List the agents that hold an older copy of a tool than the catalogue",
     access: "agents.read",
     response: listOf(outdatedDraft),
   },
   "POST /api/v1/catalogue/updates": {
-    summary: "Copy accepted descriptions and schemas into the drafts of the agents that hold older ones",
+    summary: "Bring the older copies of tools up to date, in drafts",
     access: "agents.write",
     body: z.strictObject({ names: toolNames.optional().describe("Only these tools.") }),
     response: listOf(outdatedDraft),

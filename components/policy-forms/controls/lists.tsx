@@ -85,7 +85,7 @@ export function ChipList({ label, example, items, onChange, parse = String }: Ch
       />
       <ul className="flex flex-wrap gap-1.5 empty:hidden">
         {items.map((item, index) => (
-          <li key={index} className="flex min-w-0 items-center rounded-md bg-subtle pl-2 font-mono text-xs">
+          <li key={index} className="flex min-w-0 items-center rounded-md border bg-surface pl-2 font-mono text-xs">
             <VisibleText text={textFor(item)} />
             <RemoveButton what={textFor(item)} onClick={() => onChange(items.toSpliced(index, 1))} />
           </li>

@@ -1,7 +1,7 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { useId, useMemo } from "react";
+import { type KeyboardEvent, useId, useMemo } from "react";
 import { Choice, RemoveButton } from "@/components/policy-forms/controls/lists";
 import { ProblemText, useProblem } from "@/components/policy-forms/controls/problems";
 import { objectIn, withKey, withKeyReplaced } from "@/components/policy-forms/controls/values";
@@ -19,6 +19,14 @@ const IF_ABSENT = {
   require: ["Deny the call", "Let it pass"],
   rule: ["This rule doesn't apply", "This rule still applies"],
 } as const;
+
+/** On a closed select these keys would choose at once, and so add a condition that nobody asked for. */
+function openList(event: KeyboardEvent<HTMLSelectElement>) {
+  const { key, ctrlKey, metaKey, currentTarget } = event;
+  if (ctrlKey || metaKey || !/^(.|Arrow\w+|Home|End)$/.test(key) || !currentTarget.showPicker) return;
+  event.preventDefault();
+  currentTarget.showPicker();
+}
 
 type Shared = { purpose: keyof typeof IF_ABSENT; at: DocumentPath; onChange: (value: JsonObject) => void };
 type ConditionsProps = Shared & { input: JsonObject | undefined; conditions: JsonObject };
@@ -48,7 +56,13 @@ export function ConditionsEditor({ input, conditions, purpose, at, onChange }: C
         />
       ))}
       {unused.length > 0 && (
-        <Select aria-label="Add a condition" className="md:w-56" value="" onChange={(event) => add(event.target.value)}>
+        <Select
+          aria-label="Add a condition"
+          className="md:w-56"
+          value=""
+          onKeyDown={openList}
+          onChange={(event) => add(event.target.value)}
+        >
           <option value="">Add a condition on…</option>
           {unused.map(({ path, inList }) => (
             <option key={path} value={path}>

@@ -18,7 +18,12 @@ export function definitionIn(column: string | null): ToolDefinition | null {
 }
 
 export function summaryOf({ description = "" }: ToolDefinition): string {
-  return description.trim().slice(0, 200).replaceAll("\0", "\uFFFD").toWellFormed();
+  return description
+    .replace(/[ \r\n\t]+/g, " ")
+    .trim()
+    .slice(0, 200)
+    .replaceAll("\0", "\uFFFD")
+    .toWellFormed();
 }
 
 export function kindsSuggestedFor(name: string, { input, read_only }: ToolDefinition) {

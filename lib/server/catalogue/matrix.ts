@@ -44,7 +44,7 @@ async function toolRows({ db }: Services, outlines: AgentOutline[]): Promise<Mat
   };
   for (const name of ALWAYS_SHOWN) rows.set(name, plainRow(name));
   for (const { live, draft } of outlines) {
-    for (const [name, { group, sensitive }] of [...(draft.tools ?? []), ...(live?.tools ?? [])]) {
+    for (const [name, { group, sensitive = false }] of [...(draft.tools ?? []), ...(live?.tools ?? [])]) {
       if (!rows.has(name)) rows.set(name, { ...plainRow(name, group), sensitive });
     }
   }

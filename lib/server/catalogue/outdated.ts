@@ -12,6 +12,7 @@ import { pinsOf, toolsIn } from "./pin";
 interface Staleness {
   pin: ToolDocument;
   description: boolean;
+  /** Its schema, or the kinds and sensitivity that go with it. */
   input: boolean;
 }
 
@@ -19,28 +20,34 @@ interface Staleness {
 async function findOutdated(services: Services, names?: string[]) {
   const { db } = services;
   const where = { name: names && { in: names }, acceptedDigest: { not: null } };
-  const rows = await db.catalogueTool.findMany({ where, select: { name: true, formerInputs: true } });
+  const rows = await db.catalogueTool.findMany({
+    where,
+    select: { name: true, formerInputs: true, kindsConfirmed: true },
+  });
   const pins = await pinsOf(
     db,
     rows.map(({ name }) => name),
   );
-  const current = rows.flatMap(({ name, formerInputs }) => {
+  const current = rows.flatMap(({ name, formerInputs, kindsConfirmed }) => {
     const pin = pins.get(name);
     if (!pin) return [];
     const inputDigest = digestOf(pin.input);
     const descriptionDigest = pin.description === undefined ? undefined : digestOf(pin.description);
-    return { name, pin, descriptionDigest, older: formerInputs.filter((digest) => digest !== inputDigest) };
+    const kinds = kindsConfirmed ? Object.keys(pin.kinds ?? {}) : [];
+    return { name, pin, descriptionDigest, inputDigest, formerInputs, kinds };
   });
 
   const outdated = [];
   for (const { name: environment } of await db.environment.findMany({ orderBy: { name: "asc" } })) {
     for (const { agent, draft } of await outlinesIn(services, environment)) {
       const stale = new Map<string, Staleness>();
-      for (const { name, pin, descriptionDigest, older } of current) {
+      for (const { name, pin, descriptionDigest, inputDigest, formerInputs, kinds } of current) {
         const held = draft.tools?.get(name);
         if (!held) continue;
         const description = held.descriptionDigest !== undefined && held.descriptionDigest !== descriptionDigest;
-        const input = held.inputDigest !== undefined && older.includes(held.inputDigest);
+        const isLooser =
+          (pin.sensitive && held.sensitive === undefined) || kinds.some((path) => !held.kinds.includes(path));
+        const input = held.inputDigest === inputDigest ? isLooser : formerInputs.includes(held.inputDigest ?? "");
         if (description || input) stale.set(name, { pin, description, input });
       }
       if (stale.size > 0) outdated.push({ environment, agent, revision: draft.revision, stale });
@@ -80,5 +87,10 @@ function updateOf(name: string, entry: JsonObject, { pin, description, input }: 
   const ownKinds = Object.entries(isObject(entry.kinds) ? entry.kinds : {});
   const kept = ownKinds.filter(([path]) => "types" in declarationOf(pin.input ?? {}, path));
   const kinds = { ...pin.kinds, ...Object.fromEntries(kept) };
-  return [...edits, put("input", pin.input), put("kinds", Object.keys(kinds).length > 0 ? kinds : undefined)];
+  return [
+    ...edits,
+    put("sensitive", entry.sensitive ?? pin.sensitive),
+    put("input", pin.input),
+    put("kinds", Object.keys(kinds).length > 0 ? kinds : undefined),
+  ];
 }

@@ -15,7 +15,9 @@ export interface ToolOutline extends GrantSummary {
   inputDigest?: string;
   descriptionDigest?: string;
   group?: string;
-  sensitive: boolean;
+  sensitive?: boolean;
+  /** The arguments that have a kind. */
+  kinds: string[];
 }
 
 interface Outline {
@@ -77,10 +79,9 @@ function outlineOf(source: string, policy: unknown): Outline {
     const descriptionDigest = description === undefined ? undefined : digestOf(description);
     const group = typeof entry.group === "string" ? entry.group : undefined;
     const digest = digestOf([rest, inputDigest, descriptionDigest]);
-    return [
-      name,
-      { ...summariseGrant(entry), digest, inputDigest, descriptionDigest, group, sensitive: !!entry.sensitive },
-    ];
+    const sensitive = typeof entry.sensitive === "boolean" ? entry.sensitive : undefined;
+    const kinds = isObject(entry.kinds) ? Object.keys(entry.kinds) : [];
+    return [name, { ...summariseGrant(entry), digest, inputDigest, descriptionDigest, group, sensitive, kinds }];
   });
   return { revision: sha256(source), tools: isObject(policy) ? new Map(tools) : undefined };
 }

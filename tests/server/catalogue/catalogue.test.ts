@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { pinSchemas } from "@/lib/server/catalogue/pin";
@@ -134,4 +135,43 @@ test("a new parameter stays denied until it is accepted, copied into the draft a
   expect(await decide()).toBe("deny");
   await api.publish(source);
   expect(await decide()).toBe("allow");
+});
+
+test("a kind or sensitivity set after a grant is offered to the drafts that lack it", async () => {
+  await importTools(api, "late", [getTicket]);
+  await review(api, "late");
+  const names = ["late/get_ticket"];
+  await api.publish({ agent: "early" });
+  await setCells(api, ["early"], names, "low");
+  await api.admin("PATCH /api/v1/catalogue/tools", { body: { names, kinds: { project: "read" }, sensitive: true } });
+  await api.admin("POST /api/v1/catalogue/updates", { body: { names } });
+  const { tools } = parse((await draftOf(api, "early")).source);
+  expect(tools[names[0]]).toMatchObject({ kinds: { project: "read" }, sensitive: true });
+  expect((await api.admin("GET /api/v1/catalogue/outdated")).items).toEqual([]);
+});
+
+const lists = `${process.env.GATEHOUSE_CORPUS}/mcp-tools`;
+
+describe.skipIf(!existsSync(lists))("real servers' lists", () => {
+  const send = (server) =>
+    api.admin("POST /api/v1/catalogue/imports", {
+      body: { server, text: readFileSync(`${lists}/${server}.json`, "utf8") },
+    });
+
+  test.each(["github", "keboola", "everything", "obsidian", "spec-examples"])(
+    "%s can be granted whole",
+    async (server) => {
+      const { new: tools, notes } = await send(server);
+      expect(notes.filter((note) => note.includes("left out"))).toEqual([]);
+      await review(api, server);
+      await api.publish({ agent: server });
+      await setCells(api, [server], tools, "medium");
+      expect(await api.publish((await draftOf(api, server)).source)).toMatchObject({ changed: true });
+      expect((await api.admin("GET /api/v1/catalogue/outdated")).items).toEqual([]);
+    },
+  );
+
+  test("a malformed one is refused with its line", async () => {
+    expect((await refusalOf(send("docker"))).message).toMatch(/^Line \d+: /);
+  });
 });

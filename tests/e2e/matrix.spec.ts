@@ -1,0 +1,191 @@
+import { existsSync, readFileSync } from "node:fs";
+import { parse } from "yaml";
+import { createClient } from "@/lib/client";
+import { draftOf, importTools, review, setCells } from "@/tests/server/catalogue/support";
+import { startAgent } from "@/tests/support/agent-process";
+import { TRACKER_TOOLS } from "@/tests/support/tool-lists";
+import { expect, expectAccessible, test } from "./support/fixtures";
+
+const GITHUB = `${process.env.GATEHOUSE_CORPUS}/mcp-tools/github.json`;
+
+const button = (within, name) => within.getByRole("button", { name, exact: true });
+const region = (within, name) => within.getByRole("region", { name, exact: true });
+const cell = (page, tool, agent) => page.getByRole("gridcell", { name: `${tool} for ${agent}:` });
+const publish = (admin, agent) => admin("POST /api/v1/policies", { body: { source: `agent: ${agent}\n` } });
+
+async function publishReviewed(page, version) {
+  await button(page.getByRole("dialog"), "Publish").click();
+  await expect(page.getByText(`Version ${version} is live in production`)).toBeVisible();
+}
+
+const LISTS = [
+  {
+    server: "tracker",
+    text: JSON.stringify({ jsonrpc: "2.0", id: 1, result: { tools: TRACKER_TOOLS } }),
+    plain: ["get_ticket", "list_tickets", "log_work"],
+    read: { project: "web", number: 7 },
+    guarded: "add_comment",
+    argument: "project",
+    write: { body: "Thanks" },
+  },
+  {
+    server: "github",
+    text: existsSync(GITHUB) && readFileSync(GITHUB, "utf8"),
+    plain: ["list_issues", "list_branches", "list_commits", "get_me"],
+    read: { owner: "acme", repo: "web" },
+    guarded: "add_issue_comment",
+    argument: "owner",
+    write: { repo: "web", issue_number: 7, body: "Thanks" },
+  },
+];
+
+for (const { server: name, text, plain, read, guarded, argument, write } of LISTS) {
+  test(`the ${name} list is imported, granted, published and rolled back, and a runtime follows`, async ({ server, admin, signedIn }) => {
+    test.skip(!text, "GATEHOUSE_CORPUS has no mcp-tools/github.json");
+    const agent = `${name}-agent`;
+    const [reader, writer] = [`${name}/${plain[0]}`, `${name}/${guarded}`];
+    await publish(admin, agent);
+    const { key } = await admin("POST /api/v1/keys", { body: { name, agents: [agent] } });
+    const runtime = await startAgent({ url: server.url, key });
+    try {
+      const task = await runtime.task({ agent });
+      const runs = async (tool, args) => !(await task.call(tool, args)).refused;
+      const comment = (value) => runs(writer, { ...write, [argument]: value });
+      expect([await runs(reader, read), await comment("acme"), await comment("other")]).toEqual([false, false, false]);
+      await runtime.flush();
+
+      const page = await signedIn("author");
+      await page.goto("/tools");
+      await button(page, "Import tools").click();
+      const file = { name: `${name}.json`, mimeType: "application/json", buffer: Buffer.from(text) };
+      await page.getByLabel("Choose a file").setInputFiles(file);
+      await expect(page.getByLabel("Tool list")).not.toBeEmpty();
+      await button(page, "Import").click();
+      await button(page, "Accept all").click();
+      await button(page.getByRole("dialog"), "Accept").click();
+      await page.getByRole("link", { name: "Open the matrix" }).click();
+
+      await page.getByLabel("Search agents").fill(agent);
+      await page.getByRole("columnheader", { name: agent }).click();
+      for (const tool of plain) {
+        await page.getByLabel("Search tools").fill(`${name}/${tool}`);
+        await page.getByRole("rowheader", { name: new RegExp(`^${tool}\\b`) }).click();
+      }
+      await page.getByLabel("Search tools").fill(name);
+      await expect(region(page, "Selected cells")).toContainText(`${plain.length} tools for 1 agent`);
+      await button(region(page, "Selected cells"), "Low").click();
+      await button(page, "Change the drafts").click();
+
+      await cell(page, writer, agent).click();
+      const rule = page.getByRole("group", { name: "Rule 1" });
+      await rule.getByRole("radio", { name: "Low" }).check();
+      await rule.getByLabel("Add a condition").selectOption(argument);
+      await rule.getByLabel("Value").fill("acme");
+      await button(page, "Grant in draft").click();
+      await expect(cell(page, writer, agent)).toHaveAccessibleName(/Low, with conditions, unpublished$/);
+      expect(runtime.ran).toEqual([]);
+
+      await button(page, "Review 1 draft").click();
+      const dialog = page.getByRole("dialog");
+      for (const tool of [...plain, guarded]) await expect(region(dialog, "Wider")).toContainText(`${name}/${tool}`);
+      await expect(region(dialog, "Recorded calls")).toContainText("2 of 3 calls");
+      await expect(region(dialog, "Recorded calls").locator("summary")).toHaveText([/Deny\s*Low/, /Deny\s*Low/]);
+      await publishReviewed(page, 2);
+      await expect(cell(page, writer, agent)).toHaveAccessibleName(/Low, with conditions$/);
+      await page.goto(`/agents/${agent}?tab=versions`);
+      await expect(page.getByText("Loaded by 1 of 1 runtime")).toBeVisible();
+      expect([await runs(reader, read), await comment("acme"), await comment("other")]).toEqual([true, true, false]);
+
+      await page.getByRole("link", { name: "Version 1" }).click();
+      await button(page, "Roll back to this version").click();
+      await expect(region(page.getByRole("dialog"), "Narrower")).toContainText(writer);
+      await publishReviewed(page, 3);
+      await expect.poll(() => runs(reader, read)).toBe(false);
+      expect(await comment("acme")).toBe(false);
+    } finally {
+      await runtime.stop();
+    }
+  });
+}
+
+test("the keyboard alone sets cells, selects a range and builds a condition on a list", async ({ admin, signedIn }) => {
+  await importTools({ admin }, "keys");
+  await review({ admin }, "keys");
+  for (const agent of ["typist-1", "typist-2"]) await publish(admin, agent);
+  const page = await signedIn("author");
+  await page.goto("/matrix?group=keys&agents=typist");
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await page.getByLabel("Search tools").press("ArrowDown");
+  await press("l", "ArrowDown", "h", "ArrowDown", "Shift+ArrowDown", "Shift+ArrowRight", "d");
+  await button(page, "Change the drafts").press("Enter");
+  await expect(cell(page, "keys/get_ticket", "typist-2")).toHaveAccessibleName(/Deny/);
+  await expect(cell(page, "keys/add_comment", "typist-1")).toHaveAccessibleName(/Low/);
+  await expect(cell(page, "keys/attach_link", "typist-1")).toHaveAccessibleName(/High/);
+  await expect(page.getByRole("grid")).toBeFocused();
+  await expectAccessible(page);
+
+  await press("Control+End", "Enter");
+  await expect(page.getByRole("radio", { name: "Medium" })).toBeFocused();
+  const required = page.getByRole("group", { name: "Always required" });
+  await required.getByLabel("Add a condition").selectOption("entries.hours");
+  await required.getByLabel("Value").fill("7.5");
+  await expect(required.getByRole("alert")).toHaveText("Choose one of the two.");
+  await required.getByRole("radio", { name: "Deny the call" }).press("Space");
+  await expectAccessible(page);
+  await required.getByLabel("Value").press("Enter");
+  await expect(page.getByRole("grid")).toBeFocused();
+  expect(parse((await draftOf({ admin }, "typist-2")).source).tools["keys/log_work"]).toMatchObject({
+    tier: "medium",
+    require: { "entries.hours": { max: 7.5, if_absent: false } },
+  });
+
+  await button(page, "Export CSV").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("With the drafts").click()]);
+  expect(readFileSync(await download.path(), "utf8")).toContain('"Medium with conditions"');
+});
+
+test("on a phone, a cell that someone else changes meanwhile is not overwritten unseen", async ({ admin, signedIn }) => {
+  await publish(admin, "pocket");
+  const page = await signedIn("author", { screen: "phone" });
+  await page.goto("/matrix?agents=pocket");
+  await cell(page, "read_file", "pocket").tap();
+  await page.getByRole("radio", { name: "Low" }).tap();
+  await setCells({ admin }, ["pocket"], ["read_file"], "deny");
+  await expect(page.getByText("Someone else has just changed this cell")).toBeVisible();
+  await button(page, "Keep mine").tap();
+  await button(page, "Save to draft").tap();
+  await expect(cell(page, "read_file", "pocket")).toHaveAccessibleName(/Low, unpublished/);
+  await expectAccessible(page);
+});
+
+test("a reported change waits with its diff, and accepting it offers to update the drafts", async ({ server, admin, signedIn }) => {
+  const [tool] = TRACKER_TOOLS;
+  await importTools({ admin }, "drift", [tool]);
+  await review({ admin }, "drift");
+  await publish(admin, "drifter");
+  await setCells({ admin }, ["drifter"], ["drift/get_ticket"], "low");
+  const { key } = await admin("POST /api/v1/keys", { body: { name: "gateway", agents: ["drifter"] } });
+  const body = { server: "drift", tools: [{ ...tool, description: "Reads <b>any</b> ticket." }] };
+  await createClient({ url: server.url, key })("POST /api/v1/catalogue/reports", { body });
+
+  const page = await signedIn("author");
+  await page.goto("/tools?tab=review");
+  await expect(region(page, "drift/get_ticket")).toContainText(/-Reads one ticket\.\+Reads <b>any<\/b> ticket\./);
+  await button(page, "Accept drift/get_ticket").click();
+  await button(page, "Update the drafts").click();
+  await expect(page.getByText("1 draft updated")).toBeVisible();
+  expect((await draftOf({ admin }, "drifter")).source).toContain("Reads <b>any</b> ticket.");
+
+  await page.getByRole("tab", { name: "Catalogue" }).click();
+  await page.getByLabel("Search tools").fill("drift");
+  await page.getByLabel("Select drift/get_ticket").check();
+  await button(page, "Change…").click();
+  await page.getByRole("menuitem", { name: "Mark as not needed" }).click();
+  await expect(page.getByRole("row", { name: /drift\/get_ticket/ })).toContainText("Not needed");
+  await button(page, "drift/get_ticket").click();
+  await page.getByLabel("What project names").selectOption("A URL");
+  await button(page, "Confirm and save").click();
+  await expect(button(page, "Update the drafts")).toBeVisible();
+});
