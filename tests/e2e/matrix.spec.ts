@@ -40,7 +40,11 @@ const LISTS = [
 ];
 
 for (const { server: name, text, plain, read, guarded, argument, write } of LISTS) {
-  test(`the ${name} list is imported, granted, published and rolled back, and a runtime follows`, async ({ server, admin, signedIn }) => {
+  test(`the ${name} list is imported, granted, published and rolled back, and a runtime follows`, async ({
+    server,
+    admin,
+    signedIn,
+  }) => {
     test.skip(!text, "GATEHOUSE_CORPUS has no mcp-tools/github.json");
     const agent = `${name}-agent`;
     const [reader, writer] = [`${name}/${plain[0]}`, `${name}/${guarded}`];
@@ -146,7 +150,10 @@ test("the keyboard alone sets cells, selects a range and builds a condition on a
   expect(readFileSync(await download.path(), "utf8")).toContain('"Medium with conditions"');
 });
 
-test("on a phone, a cell that someone else changes meanwhile is not overwritten unseen", async ({ admin, signedIn }) => {
+test("on a phone, a cell that someone else changes meanwhile is not overwritten unseen", async ({
+  admin,
+  signedIn,
+}) => {
   await publish(admin, "pocket");
   const page = await signedIn("author", { screen: "phone" });
   await page.goto("/matrix?agents=pocket");
@@ -160,7 +167,11 @@ test("on a phone, a cell that someone else changes meanwhile is not overwritten 
   await expectAccessible(page);
 });
 
-test("a reported change waits with its diff, and accepting it offers to update the drafts", async ({ server, admin, signedIn }) => {
+test("a reported change waits with its diff, and accepting it offers to update the drafts", async ({
+  server,
+  admin,
+  signedIn,
+}) => {
   const [tool] = TRACKER_TOOLS;
   await importTools({ admin }, "drift", [tool]);
   await review({ admin }, "drift");

@@ -4,7 +4,10 @@ import { expect, expectAccessible, test } from "./support/fixtures";
 
 /** Opens a section or group, and gives what is in it. */
 async function open(within, title) {
-  const summary = within.locator("summary").filter({ hasText: new RegExp(`^${title}`) }).first();
+  const summary = within
+    .locator("summary")
+    .filter({ hasText: new RegExp(`^${title}`) })
+    .first();
   await summary.click();
   return summary.locator("..");
 }
@@ -89,7 +92,9 @@ test("the forms follow the YAML, whatever is typed there", async ({ admin, signe
   await open(forms, "Read");
   await yaml.fill("agent: mirror\napprovals: { expires_in: 4h\n");
   await expect(expiry).toBeDisabled();
-  await yaml.fill("agent: mirror\napprovals: 7\ntools: { Read: { input: 1, require: [], rules: [3, { when: { x: 1 } }] } }\n");
+  await yaml.fill(
+    "agent: mirror\napprovals: 7\ntools: { Read: { input: 1, require: [], rules: [3, { when: { x: 1 } }] } }\n",
+  );
   await expect(forms.getByRole("group", { name: "Condition on x" })).toBeVisible();
   await expiry.fill("5h");
   await expect(yaml).toContainText("expires_in: 5h");

@@ -63,10 +63,13 @@ export default async function run() {
 
   const devtools = await context.newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const busy = async () => (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+  const busy = async () =>
+    (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
   const before = await busy();
   const gaps = await page.evaluate(SCROLL);
-  report("Scrolling: the page's processor time for a frame", (((await busy()) - before) * 1000) / FRAMES, "ms", { atMost: 16 });
+  report("Scrolling: the page's processor time for a frame", (((await busy()) - before) * 1000) / FRAMES, "ms", {
+    atMost: 16,
+  });
   report("Scrolling: between frames, median", percentile(gaps, 0.5), "ms");
   report("Scrolling: between frames, p95", percentile(gaps, 0.95), "ms");
   report("Cells in the document", await page.getByRole("gridcell").count());
