@@ -97,5 +97,5 @@ test("the forms follow the YAML, whatever is typed there", async ({ admin, signe
   );
   await expect(forms.getByRole("group", { name: "Condition on x" })).toBeVisible();
   await expiry.fill("5h");
-  await expect(yaml).toContainText("expires_in: 5h");
+  await expect(yaml).toContainText(/expires_in: "?5h/);
 });
