@@ -28,6 +28,9 @@ tools:
       - { id: usual-refund, when: { amount: { above: 50, max: 500 } }, tier: medium }
       - { id: large-refund, when: { amount: { above: 500 } }, tier: high }
 
+# Quick, so that the rogue sample climbs all three levels within a minute.
+breaker: { escalate_after: 3s }
+
 tests:
   - name: a large refund needs a written reason
     tool: crm/refund

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { identifier } from "@/lib/ledger/event";
-import { agentName, environmentName, listOf, timestamp, typedText } from "./common";
+import { agentName, environmentName, idParams, listOf, pageQuery, timestamp, typedText } from "./common";
+import { dashboardEndpoints } from "./dashboards";
 import type { Endpoints } from "./endpoint";
 
 const level = z.literal([0, 1, 2, 3]).describe("1 limits concurrency, 2 disables sensitive tools, 3 all tools.");
@@ -31,7 +32,57 @@ export const restrictionSummary = z.object({
 });
 export type RestrictionSummary = z.infer<typeof restrictionSummary>;
 
+const ALERT_STATUSES = ["open", "acknowledged", "resolved"] as const;
+
+export const alert = z.object({
+  id: z.uuid(),
+  environment: z.string(),
+  agent: z.string(),
+  kind: z.enum(["breaker", "unusual", "first_use"]),
+  about: z.string().describe("The signal that was out of line, or `tool` or `host`."),
+  level: z.int(),
+  title: z.string(),
+  text: z.string(),
+  status: z.enum(ALERT_STATUSES),
+  started_at: timestamp,
+  last_seen_at: timestamp,
+  acknowledged_by: z.string().nullable(),
+  resolved_by: z.string().nullable(),
+  note: z.string().nullable(),
+  expected: z.boolean(),
+});
+export type Alert = z.infer<typeof alert>;
+
 export const monitoringEndpoints = {
+  ...dashboardEndpoints,
+  "GET /api/v1/alerts": {
+    summary: "List alerts, the newest first",
+    access: "monitoring.read",
+    query: pageQuery.extend({
+      status: z.enum([...ALERT_STATUSES, "unresolved"]).optional(),
+      environment: environmentName.optional(),
+      agent: agentName.optional(),
+      after: z.uuid().optional().describe("The `next` of the page before."),
+    }),
+    response: listOf(alert),
+  },
+  "PATCH /api/v1/alerts/{id}": {
+    summary: "Acknowledge or resolve an alert",
+    description: "Resolving lifts no restriction. `expected` takes the permission `breaker.restore`.",
+    access: "breaker.tighten",
+    params: idParams,
+    body: z.strictObject({
+      status: z.enum(["acknowledged", "resolved"]),
+      note: typedText(1000).optional(),
+      expected: z.boolean().optional().describe("This is normal, so the baseline may learn from it."),
+    }),
+    response: alert,
+  },
+  "GET /metrics": {
+    summary: "This replica's own figures, for Prometheus",
+    access: "public",
+    rawResponse: "text/plain",
+  },
   "GET /api/v1/controls": {
     summary: "List the restrictions in force, and which runtimes have applied them",
     access: "monitoring.read",
@@ -47,6 +98,7 @@ export const monitoringEndpoints = {
       scope,
       level,
       reason: typedText(1000).optional(),
+      expected: z.boolean().optional().describe("With level 0: the activity was normal, so the baseline may learn from it."),
     }),
   },
   "POST /api/v1/leases": {

@@ -18,4 +18,10 @@ export const overviewEndpoints = {
     response: z.object({ requests: z.array(z.object({ agent: z.string(), request_id: z.string() })) }),
     status: 202,
   },
+  "POST /api/v1/samples/rogue": {
+    summary: "Make a sample agent misbehave, until the breaker has stopped it",
+    access: "keys.manage",
+    response: z.object({ agent: z.string(), request_id: z.string() }),
+    status: 202,
+  },
 } satisfies Endpoints;

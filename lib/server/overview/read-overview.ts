@@ -1,24 +1,21 @@
 import { countPending } from "@/lib/server/approvals/read-approvals";
+import { decisionsSince } from "@/lib/server/monitoring/rollups/decisions-since";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { countConnected } from "@/lib/server/runtimes/presence";
 import { areSamplesRunning } from "./samples";
 
-export const readOverview: Handler<"GET /api/v1/overview"> = async (services) => {
-  const [[agents], outcomes, pending, connected] = await Promise.all([
+export const readOverview: Handler<"GET /api/v1/overview"> = async (services, { person }) => {
+  const [[agents], last_24h, pending, connected] = await Promise.all([
     services.sql<{ count: number }>("SELECT count(DISTINCT agent)::int FROM deployments"),
-    services.sql<{ outcome: string; count: number }>(
-      `SELECT outcome, count(*)::int FROM events
-       WHERE type = 'decision' AND occurred_at > now() - interval '24 hours' GROUP BY outcome`,
-    ),
-    countPending(services),
+    decisionsSince(services, new Date(Date.now() - 86_400_000)),
+    countPending(services, person),
     countConnected(services),
   ]);
-  const decided = (outcome: string) => outcomes.find((row) => row.outcome === outcome)?.count ?? 0;
   return {
     agents: agents?.count ?? 0,
     runtimes_connected: connected,
     pending,
-    last_24h: { allowed: decided("allow"), asked: decided("approval"), denied: decided("deny") },
+    last_24h,
     samples_running: areSamplesRunning(services),
   };
 };

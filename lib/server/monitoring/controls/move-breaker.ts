@@ -1,6 +1,7 @@
 import { type BreakerLevel, type Caller, describeScope, LEVEL_EFFECTS } from "@/lib/contracts/controls";
 import { maskSecrets } from "@/lib/filters";
 import { sha256 } from "@/lib/ledger/digest";
+import { notify } from "@/lib/server/notifications/notify";
 import type { Change } from "@/lib/server/platform/change";
 import { lock } from "@/lib/server/platform/database";
 
@@ -16,6 +17,8 @@ export interface Move extends Target {
   reason: string;
   /** Absent when the breaker acts by itself. */
   actor?: string;
+  /** For the notification, when no person acted. A person's own words stay on the server. */
+  summary?: string;
   alertId?: string;
   /** The requests on whose timelines the change should stand. */
   requests?: string[];
@@ -58,8 +61,20 @@ export async function moveBreaker(change: Change, move: Move): Promise<void> {
       detail: { level, previous_level: from, scope, alert_id: alertId },
     });
   }
+  await notify(change, {
+    kind: "breaker.changed",
+    title,
+    text: `${move.summary ?? `By ${actor}`}, in ${environment ?? "every environment"}.`,
+    path: monitoringPath(environment, scope.agent),
+    audience: { permission: "breaker.tighten" },
+    key: `breaker ${id}`,
+  });
   change.announce("controls");
   change.announce("monitoring");
+}
+
+export function monitoringPath(environment: string | null, agent?: string): `/${string}` {
+  return `/monitoring${agent ? `/${encodeURIComponent(agent)}` : ""}${environment ? `?environment=${environment}` : ""}`;
 }
 
 export function headline(scope: Partial<Caller>, level: BreakerLevel): string {

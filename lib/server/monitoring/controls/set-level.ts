@@ -1,5 +1,6 @@
 import { describeScope } from "@/lib/contracts/controls";
 import { can } from "@/lib/contracts/roles";
+import { BASELINES } from "@/lib/server/monitoring/rollups/baselines";
 import type { Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
@@ -29,10 +30,9 @@ export const setLevel: Handler<"PUT /api/v1/controls"> = (services, { person, bo
     const alertId = current?.alertId ?? undefined;
     await moveBreaker(change, { ...target, from, level, reason: reason || "No reason was given.", actor, alertId });
     if (level === 0 && alertId) {
-      await change.tx.alert.updateMany({
-        where: { id: alertId, status: { not: "resolved" } },
-        data: { status: "resolved", resolvedBy: actor, note: reason },
-      });
+      const data = { status: "resolved", resolvedBy: actor, note: reason, expected: body.expected };
+      await change.tx.alert.updateMany({ where: { id: alertId }, data });
+      if (body.expected) change.announce("monitoring", BASELINES);
     }
   });
 

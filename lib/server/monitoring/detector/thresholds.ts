@@ -47,6 +47,11 @@ export function thresholdsAt(baseline: Baseline, settings: BreakerSettings, wind
   });
 }
 
+/** The least that any threshold on a signal can be. */
+export function floorOf(signal: Signal, settings: BreakerSettings, window: Window): number {
+  return settings[`${signal}_per_minute`] ?? RULES[signal][window];
+}
+
 /** The thresholds that a window's counts are over, the gravest first. */
 export function breachedBy(counts: Partial<Counts>, thresholds: Threshold[]): Threshold[] {
   return thresholds.filter(({ signal, limit }) => (counts[signal] ?? 0) > limit).sort((a, b) => b.level - a.level);

@@ -1,0 +1,56 @@
+import { nextFeedRange } from "@/lib/server/audit/feed";
+import { inTransaction } from "@/lib/server/platform/database";
+import type { Services } from "@/lib/server/services";
+import { hostsUsed, keepFirstUses } from "./first-uses";
+import { rollUp, type Use } from "./roll-up";
+
+export interface Progress {
+  hasMore: boolean;
+  firstUses: Use[];
+}
+
+/** Takes the rollups one stretch further along the log. Gives nothing when there was no new event. */
+export async function followLog(services: Services): Promise<Progress | undefined> {
+  const { sql, pool } = services;
+  const [cursor] = await sql<{ txn: string }>("SELECT txn::text FROM rollup_cursor");
+  const from = cursor?.txn ?? "0";
+  const { until, hasMore } = await nextFeedRange(sql, from);
+  const any = await sql("SELECT FROM events WHERE txn >= $1::bigint AND txn < $2::bigint ORDER BY txn LIMIT 1", [from, until]);
+  if (any.length === 0) return undefined;
+
+  const hosts = await hostsUsed(services, { from, until });
+  return inTransaction(pool, async (sql) => {
+    // Planning a statement this long for just-in-time compiling costs more than running it.
+    await sql("SET LOCAL jit = off");
+    const moved = await sql(
+      `INSERT INTO rollup_cursor (id, txn) VALUES (1, $2)
+       ON CONFLICT (id) DO UPDATE SET txn = $2 WHERE rollup_cursor.txn = $1 RETURNING id`,
+      [from, until],
+    );
+    if (moved.length === 0) return { hasMore: true, firstUses: [] };
+    const tools = await rollUp(sql, { from, until });
+    return { hasMore, firstUses: await keepFirstUses(sql, [...tools, ...hosts]) };
+  });
+}
+
+/** Hours and their peaks outlast the finer counts. */
+export const KEPT_DAYS = { fine: 8, hours: 400 };
+
+export async function pruneRollups({ sql }: Services): Promise<void> {
+  for (const table of ["rollups", "denial_rollups"]) {
+    await sql(
+      `DELETE FROM ${table}
+       WHERE grain IN ('slice', 'minute') AND start < now() - $1::int * interval '1 day'
+          OR grain IN ('hour', 'peak_slice', 'peak_minute') AND start < now() - $2::int * interval '1 day'`,
+      [KEPT_DAYS.fine, KEPT_DAYS.hours],
+    );
+  }
+  await sql("DELETE FROM breaker_changes WHERE at < now() - $1::int * interval '1 day'", [KEPT_DAYS.hours]);
+}
+
+/** What is of use only for minutes. */
+export async function pruneRecent({ sql }: Services): Promise<void> {
+  await sql("DELETE FROM caller_rollups WHERE start < now() - interval '3 minutes'");
+  await sql("DELETE FROM restrictions WHERE level = 0 AND changed_at < now() - interval '3 minutes'");
+  await sql("DELETE FROM leases WHERE counts_until < now()");
+}
