@@ -2,6 +2,8 @@
 
 import { ArrowRight, Bot, Plug } from "lucide-react";
 import { useCan } from "@/components/api/viewer";
+import { BreakerNotice } from "@/components/monitoring/breaker-notice";
+import { RogueButton } from "@/components/monitoring/rogue-button";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
@@ -24,6 +26,7 @@ export function Overview() {
   const actions = canStart && overview.data && (
     <div className="grid gap-2 md:flex">
       <RunSamplesButton />
+      <RogueButton />
       <ButtonLink href="/connect" prefetch={false}>
         <Plug /> Connect your agent
       </ButtonLink>
@@ -57,6 +60,7 @@ function Activity({ counts: { agents, runtimes_connected, pending, last_24h, sam
   const canReadLog = useCan("audit.read");
   return (
     <>
+      <BreakerNotice />
       {canApprove && waiting > 0 && (
         <Callout
           tone="accent"

@@ -1,5 +1,7 @@
 import {
+  Activity,
   Bot,
+  Cpu,
   Filter,
   Grid3x3,
   Inbox,
@@ -10,6 +12,7 @@ import {
   Settings,
   Wrench,
 } from "lucide-react";
+
 import type { Permission } from "@/lib/contracts/roles";
 
 export type Destination = { href: string; label: string; permission?: Permission };
@@ -19,11 +22,13 @@ export type Section = Destination & { icon: LucideIcon };
 export const SECTIONS: Section[] = [
   { href: "/", label: "Overview", icon: LayoutDashboard, permission: "overview.read" },
   { href: "/inbox", label: "Inbox", icon: Inbox, permission: "approvals.read" },
+  { href: "/monitoring", label: "Monitoring", icon: Activity, permission: "monitoring.read" },
   { href: "/agents", label: "Agents", icon: Bot, permission: "agents.read" },
   { href: "/audit", label: "Audit log", icon: ScrollText, permission: "audit.read" },
   { href: "/filters", label: "Filters", icon: Filter, permission: "audit.read" },
   { href: "/matrix", label: "Matrix", icon: Grid3x3, permission: "agents.read" },
   { href: "/tools", label: "Tools", icon: Wrench, permission: "agents.read" },
+  { href: "/runtimes", label: "Runtimes", icon: Cpu, permission: "monitoring.read" },
 ];
 
 /** At the foot of the sidebar. */

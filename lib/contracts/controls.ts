@@ -46,3 +46,8 @@ export function describeScope({ agent, user, tenant, runtime, request_id }: Part
   const narrower = Object.entries({ user, tenant, runtime, task: request_id }).filter(([, value]) => value);
   return [...(agent ? [agent] : []), ...narrower.map((part) => part.join(" "))].join(", ") || "every agent";
 }
+
+/** The console's dashboard of an agent, or of the fleet. */
+export function monitoringPath(environment: string | null, agent?: string): `/${string}` {
+  return `/monitoring${agent ? `/${encodeURIComponent(agent)}` : ""}${environment ? `?environment=${environment}` : ""}`;
+}

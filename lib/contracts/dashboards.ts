@@ -41,7 +41,10 @@ export const dashboard = z.object({
     median_wait_ms: z.number().nullable(),
     p95_wait_ms: z.number().nullable(),
   }),
-  breaker: z.union([z.literal("off"), breakerSettings]).nullable().describe("The agent's live settings."),
+  breaker: z
+    .union([z.literal("off"), breakerSettings])
+    .nullable()
+    .describe("The agent's live settings."),
 });
 export type Dashboard = z.infer<typeof dashboard>;
 

@@ -98,7 +98,10 @@ export const monitoringEndpoints = {
       scope,
       level,
       reason: typedText(1000).optional(),
-      expected: z.boolean().optional().describe("With level 0: the activity was normal, so the baseline may learn from it."),
+      expected: z
+        .boolean()
+        .optional()
+        .describe("With level 0: the activity was normal, so the baseline may learn from it."),
     }),
   },
   "POST /api/v1/leases": {

@@ -32,7 +32,11 @@ export const budgets = z.record(
     window: duration.describe("How far back the sum reaches."),
     per,
     above: z
-      .strictObject({ medium: amount, high: amount, deny: amount })
+      .strictObject({
+        medium: amount.describe("Above this sum, a call needs approval."),
+        high: amount.describe("Above this sum, a call needs a written reason."),
+        deny: amount.describe("Above this sum, a call is denied."),
+      })
       .describe("A call that takes the sum above an amount gets at least that tier."),
   }),
 );

@@ -14,6 +14,11 @@ export const SEARCH_COLUMNS = [
   "tier",
   "tenant",
   "user_name",
+  "runtime",
+  "rule",
+  "status",
+  "sensitive",
+  "tokens",
 ] as const;
 
 /** An event's copies to search by, separated by tabs. An absent one is empty. */
@@ -22,7 +27,8 @@ export function searchColumns(event: AuditEvent): string {
   const trace = searchable(event.trace_id ?? event.context?.trace_id).toLowerCase();
   const ids = `${searchable(request_id)}\t${searchable(parent_request_id)}\t${searchable(call_id)}\t${trace}`;
   const call = `${searchable(environment)}\t${searchable(agent)}\t${searchable(tool)}\t${outcome ?? ""}\t${tier ?? ""}`;
-  return `${type}\t${ids}\t${call}\t${searchable(tenant)}\t${searchable(user)}`;
+  const counted = `${searchable(event.runtime)}\t${searchable(event.rule)}\t${searchable(event.status)}\t${event.sensitive || ""}\t${event.tokens ?? ""}`;
+  return `${type}\t${ids}\t${call}\t${searchable(tenant)}\t${searchable(user)}\t${counted}`;
 }
 
 /** Short enough for an index entry, whatever the characters. */

@@ -8,7 +8,10 @@ import type { Services } from "@/lib/server/services";
 const READ_EVERY_MS = 5000;
 
 const FROM_DATABASE = {
-  approvals_pending: ["Requests that wait for an approver.", "count(*) FROM approvals WHERE status = 'pending' AND expires_at > now()"],
+  approvals_pending: [
+    "Requests that wait for an approver.",
+    "count(*) FROM approvals WHERE status = 'pending' AND expires_at > now()",
+  ],
   alerts_unresolved: ["Alerts that are open or acknowledged.", "count(*) FROM alerts WHERE status <> 'resolved'"],
   breaker_restrictions: ["Restrictions in force.", "count(*) FROM restrictions WHERE level > 0"],
   rollup_lag_seconds: [
@@ -25,7 +28,10 @@ const metricsOn = perServer((services) => {
   const registry = new Registry();
   const described = (name: string, help: string) => ({ name: `gatehouse_${name}`, help, registers: [registry] });
   const gauge = (name: string, help: string) => new Gauge(described(name, help));
-  const requests = new Counter({ ...described("http_requests_total", "Requests answered."), labelNames: ["route", "status"] });
+  const requests = new Counter({
+    ...described("http_requests_total", "Requests answered."),
+    labelNames: ["route", "status"],
+  });
   const durations = new Histogram({
     ...described("http_request_duration_seconds", "The time to answer, with any long poll's wait."),
     labelNames: ["route"],

@@ -57,7 +57,10 @@ async function start(services: Services, person: PersonPrincipal, samples: Sampl
     environment: DEMO_ENVIRONMENT,
     expires_in_days: 2,
   });
-  const requests = samples.map((sample) => ({ ...sample, request_id: `${sample.program}-${randomUUID().slice(0, 8)}` }));
+  const requests = samples.map((sample) => ({
+    ...sample,
+    request_id: `${sample.program}-${randomUUID().slice(0, 8)}`,
+  }));
   const run = Promise.all(requests.map(({ program, request_id }) => runProgram(services, program, key.key, request_id)))
     .then(() => (services.draining.aborted ? undefined : revokeKey(services, person, key.id, null)))
     .catch((err) => services.log.warn({ err }, "The sample agents could not be run"))

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Feature } from "@/lib/server/platform/feature";
 import { route } from "@/lib/server/platform/http/route";
-import { listRuntimes, reportRuntime } from "./presence";
+import { forgetRuntimes, listRuntimes, reportRuntime } from "./presence";
 import { serveBundle } from "./serve-bundle";
 
 export const runtimes: Feature = {
@@ -16,4 +16,5 @@ export const runtimes: Feature = {
       }),
     ),
   ],
+  chores: [{ name: "forget runtimes", everySeconds: 3600, run: forgetRuntimes }],
 };

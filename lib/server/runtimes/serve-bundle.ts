@@ -1,10 +1,27 @@
 import { type Bundle, type BundleHead, bundleEtag, HEAD_HEADER } from "@/lib/contracts/bundle";
+import type { Signed } from "@/lib/ledger/signature";
+import type { RuntimePrincipal } from "@/lib/server/access/principal";
 import { respond } from "@/lib/server/platform/http/respond";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import { longPoll } from "@/lib/server/platform/long-poll";
+import type { Services } from "@/lib/server/services";
 import { controlsPart, policiesPart } from "./bundle-parts";
 
+const SHARED_FOR_MS = 100;
+const lastSigned = new WeakMap<RuntimePrincipal, { etag: string; issuedAt: number; signed: Promise<Signed> }>();
+
+/** The polls that one change wakes share a signature. None gets a head that is older than its own question. */
+function signedHead({ signer }: Services, key: RuntimePrincipal, head: BundleHead, askedAt: number): Promise<Signed> {
+  const etag = bundleEtag(head);
+  const last = lastSigned.get(key);
+  if (last?.etag === etag && last.issuedAt > Math.max(askedAt, head.issued_at - SHARED_FOR_MS)) return last.signed;
+  const signed = signer.sign("bundle-head", head);
+  lastSigned.set(key, { etag, issuedAt: head.issued_at, signed });
+  return signed;
+}
+
 export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key, query, http }) => {
+  const askedAt = Date.now();
   // A proxy that compresses marks the tag as weak.
   const held = http.env.incoming.headers["if-none-match"]?.replace(/^W\//, "");
 
@@ -30,7 +47,7 @@ export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key
     isFinal: ({ etag }) => etag !== held,
   });
 
-  const signed = await services.signer.sign("bundle-head", head);
+  const signed = await signedHead(services, key, head, askedAt);
   if (etag === held) {
     return respond(http, 304, undefined, {
       etag,

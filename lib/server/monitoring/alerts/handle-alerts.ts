@@ -35,7 +35,12 @@ export const updateAlert: Handler<"PATCH /api/v1/alerts/{id}"> = (services, { pe
 
     const { environment, agent } = row;
     const detail = { alert_id: id, title: row.title, expected };
-    recordAction(person, isResolving ? "alert.resolve" : "alert.acknowledge", { environment, agent, text: note, detail });
+    recordAction(person, isResolving ? "alert.resolve" : "alert.acknowledge", {
+      environment,
+      agent,
+      text: note,
+      detail,
+    });
     announce("monitoring", expected === undefined ? undefined : BASELINES);
     return present(row);
   });

@@ -1,4 +1,4 @@
-import { monitoringPath } from "@/lib/server/monitoring/controls/move-breaker";
+import { monitoringPath } from "@/lib/contracts/controls";
 import { HOUR_MS } from "@/lib/server/monitoring/detector/counts";
 import type { Threshold } from "@/lib/server/monitoring/detector/thresholds";
 import { describeBreach, SIGNAL_WORDS } from "@/lib/server/monitoring/detector/words";

@@ -1,4 +1,4 @@
-import { type BreakerLevel, type Caller, describeScope, LEVEL_EFFECTS } from "@/lib/contracts/controls";
+import { type BreakerLevel, type Caller, describeScope, LEVEL_EFFECTS, monitoringPath } from "@/lib/contracts/controls";
 import { maskSecrets } from "@/lib/filters";
 import { sha256 } from "@/lib/ledger/digest";
 import { notify } from "@/lib/server/notifications/notify";
@@ -20,7 +20,7 @@ export interface Move extends Target {
   /** For the notification, when no person acted. A person's own words stay on the server. */
   summary?: string;
   alertId?: string;
-  /** The requests on whose timelines the change should stand. */
+  /** The requests on whose timelines the change should stand. Those of the last change when absent. */
   requests?: string[];
 }
 
@@ -36,12 +36,19 @@ export async function holdBreaker({ tx }: Change, target: Target) {
 
 /** The one way in which a level changes: stored, audited, sent to the runtimes and told to the operators. */
 export async function moveBreaker(change: Change, move: Move): Promise<void> {
-  const { environment, scope, from, level, actor, alertId, requests = [] } = move;
+  const { environment, scope, from, level, actor, alertId } = move;
   const id = idOf(move);
   const reason = maskSecrets(move.reason).value;
   const changedAt = new Date();
-  const state = { level, reason, actor: actor ?? null, alertId, changedAt };
-  await change.tx.restriction.upsert({
+  const state = {
+    level,
+    reason,
+    actor: actor ?? null,
+    alertId,
+    changedAt,
+    requests: move.requests ?? (from === 0 ? [] : undefined),
+  };
+  const { requests } = await change.tx.restriction.upsert({
     where: { id },
     create: { id, environment, scope, ...state },
     update: level === 0 ? { ...state, alertId: null } : state,
@@ -71,10 +78,6 @@ export async function moveBreaker(change: Change, move: Move): Promise<void> {
   });
   change.announce("controls");
   change.announce("monitoring");
-}
-
-export function monitoringPath(environment: string | null, agent?: string): `/${string}` {
-  return `/monitoring${agent ? `/${encodeURIComponent(agent)}` : ""}${environment ? `?environment=${environment}` : ""}`;
 }
 
 export function headline(scope: Partial<Caller>, level: BreakerLevel): string {

@@ -29,7 +29,10 @@ export async function markers({ db, sql }: Services, view: View): Promise<Dashbo
       take: MAX_MARKERS,
     }),
     db.breakerChange.findMany({
-      where: { at: during, AND: [{ OR: [{ environment }, { environment: null }] }, agent ? { OR: [{ agent }, { agent: null }] } : {}] },
+      where: {
+        at: during,
+        AND: [{ OR: [{ environment }, { environment: null }] }, agent ? { OR: [{ agent }, { agent: null }] } : {}],
+      },
       orderBy: { at: "desc" },
       take: MAX_MARKERS,
     }),

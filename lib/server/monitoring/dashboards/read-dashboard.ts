@@ -46,7 +46,9 @@ export const readDashboard: Handler<"GET /api/v1/monitoring"> = async (services,
     to: view.to.toISOString(),
     step_ms: steps.stepMs,
     learning: baseline.isLearning ? { days, of_days: LEARNING_DAYS, calls, of_calls: LEARNING_CALLS } : null,
-    generated_until: generatedMs ? new Date(Math.min(Date.now(), generatedMs + (grain === "hour" ? HOUR_MS : 60_000))).toISOString() : null,
+    generated_until: generatedMs
+      ? new Date(Math.min(Date.now(), generatedMs + (grain === "hour" ? HOUR_MS : 60_000))).toISOString()
+      : null,
     metrics: seriesOf(new Map(rows.map((row) => [row.ms, row])), baseline, steps),
     markers: panels[0],
     top_denials: panels[1],

@@ -25,7 +25,11 @@ export function seriesOf(counts: Map<number, Counts>, baseline: Baseline, { from
     return { low: mean("low"), high: mean("high") };
   }
 
-  function series(whole: number | undefined, valueAt: (start: number) => number | undefined, bandAt: (start: number) => Range): Series {
+  function series(
+    whole: number | undefined,
+    valueAt: (start: number) => number | undefined,
+    bandAt: (start: number) => Range,
+  ): Series {
     const bands = starts.map((start) => (baseline.isLearning ? undefined : bandAt(start)));
     return {
       values: starts.map((start) => rounded(valueAt(start))),
@@ -43,7 +47,8 @@ export function seriesOf(counts: Map<number, Counts>, baseline: Baseline, { from
       (start) => {
         const { low, high } = usual(signal, start);
         const room = Math.max(0, baseline.peak(signal, "minute", start) - high / 60);
-        const swing = stepMs < HOUR_MS ? Math.min(room / Math.sqrt(stepMs / MINUTE_MS), (high * MINUTE_MS) / stepMs) : 0;
+        const swing =
+          stepMs < HOUR_MS ? Math.min(room / Math.sqrt(stepMs / MINUTE_MS), (high * MINUTE_MS) / stepMs) : 0;
         return { low: Math.max(0, low / 60 - swing), high: high / 60 + swing };
       },
     );

@@ -126,7 +126,8 @@ export class Baseline {
     const busy = this.#usable.flat().filter((hour) => near(hour) > burst / 3);
     const hoursOfDay = new Set(busy.map((hour) => hour % 24));
     const daysOfWeek = new Set(busy.map((hour) => Math.floor(hour / 24) % 7));
-    return hoursOfDay.size >= 17 && daysOfWeek.size === 7;
+    // With less than two weeks to go on, rare bursts have had no time to fill the clock.
+    return this.days < 14 ? hoursOfDay.size >= 14 : hoursOfDay.size >= 17 && daysOfWeek.size === 7;
   }
 
   #series(signal: Signal, window: Window) {

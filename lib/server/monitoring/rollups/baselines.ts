@@ -2,7 +2,7 @@ import { Baseline, HISTORY_DAYS, type Hour } from "@/lib/server/monitoring/detec
 import { type Counts, DAY_MS, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
 import { perServer } from "@/lib/server/platform/per-server";
 import type { Services } from "@/lib/server/services";
-import { type Subject, SUMS } from "./roll-up";
+import { SUMS, type Subject } from "./roll-up";
 
 /** The subject on the `monitoring` topic that has every replica learn its baselines again. */
 export const BASELINES = "baselines";

@@ -34,7 +34,8 @@ export async function hostsUsed({ db, sql, policies }: Services, { from, until }
     );
     for (const { agent, tool, body, at } of calls) {
       const { args, context, user, tenant } = readBody(body);
-      const { findings = [] } = agents.get(agent)?.policy.inspect({ tool, args, context: { ...context, user, tenant } }) ?? {};
+      const { findings = [] } =
+        agents.get(agent)?.policy.inspect({ tool, args, context: { ...context, user, tenant } }) ?? {};
       for (const { kind, subject } of findings) {
         if (kind === "host") uses.push({ environment, agent, kind, name: subject.slice(0, 260), at });
       }

@@ -15,7 +15,10 @@ export async function followLog(services: Services): Promise<Progress | undefine
   const [cursor] = await sql<{ txn: string }>("SELECT txn::text FROM rollup_cursor");
   const from = cursor?.txn ?? "0";
   const { until, hasMore } = await nextFeedRange(sql, from);
-  const any = await sql("SELECT FROM events WHERE txn >= $1::bigint AND txn < $2::bigint ORDER BY txn LIMIT 1", [from, until]);
+  const any = await sql("SELECT FROM events WHERE txn >= $1::bigint AND txn < $2::bigint ORDER BY txn LIMIT 1", [
+    from,
+    until,
+  ]);
   if (any.length === 0) return undefined;
 
   const hosts = await hostsUsed(services, { from, until });

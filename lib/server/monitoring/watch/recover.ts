@@ -18,7 +18,15 @@ export async function recover(services: Services): Promise<void> {
       const current = await holdBreaker(change, { environment, scope });
       if (current?.changedAt.getTime() !== changedAt.getTime()) return;
       const alertId = current.alertId ?? undefined;
-      await moveBreaker(change, { environment, scope, from: 1, level: 0, reason: `${QUIET}.`, summary: QUIET, alertId });
+      await moveBreaker(change, {
+        environment,
+        scope,
+        from: 1,
+        level: 0,
+        reason: `${QUIET}.`,
+        summary: QUIET,
+        alertId,
+      });
       if (!alertId) return;
       await change.tx.alert.updateMany({
         where: { id: alertId, status: { not: "resolved" } },

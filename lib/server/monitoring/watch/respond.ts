@@ -36,7 +36,13 @@ export async function respondTo(
     changedAtMs: changedAt.getTime(),
     isAutomatic: actor === null,
   }));
-  const situation = { agent, windowStartMs: start.getTime(), activity: await activityIn(services, counts), standing, settings };
+  const situation = {
+    agent,
+    windowStartMs: start.getTime(),
+    activity: await activityIn(services, counts),
+    standing,
+    settings,
+  };
   for (const threshold of tripping) {
     const trip = tripFor(threshold, situation);
     if (trip) return contain(services, counts, threshold, trip, own);
@@ -60,7 +66,13 @@ async function activityIn({ sql }: Services, { environment, agent, start, window
   }));
 }
 
-async function contain(services: Services, counts: WindowCounts, threshold: Threshold, trip: Trip, known: Restriction[]) {
+async function contain(
+  services: Services,
+  counts: WindowCounts,
+  threshold: Threshold,
+  trip: Trip,
+  known: Restriction[],
+) {
   const { environment, agent, start, window } = counts;
   const { scope, level, seen, part } = trip;
   const breach = describeBreach(threshold, window, seen);

@@ -4,6 +4,7 @@ import { endpoints } from "@/lib/contracts";
 import type { Endpoint } from "@/lib/contracts/endpoint";
 import { PROBLEM_STATUS } from "@/lib/contracts/problem";
 import { admit } from "@/lib/server/access/admit";
+import { countRequest } from "@/lib/server/monitoring/prometheus";
 import type { Services } from "@/lib/server/services";
 import { maxBodyBytes, parseJson, readBytes } from "./body";
 import { Problem, validated } from "./problem";
@@ -24,6 +25,9 @@ export function createApp(services: Services, routes: Route[]) {
     const endpoint: Endpoint = endpoints[name];
     const [method = "", path = ""] = name.split(" ");
     app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), async (http) => {
+      const startedAt = performance.now();
+      const { outgoing } = http.env;
+      outgoing.on("finish", () => countRequest(services, name, outgoing.statusCode, startedAt));
       const caller = await admit(services, endpoint.access, http.env.incoming);
       const answer = await handle(services, {
         ...caller,

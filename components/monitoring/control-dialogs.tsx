@@ -1,0 +1,119 @@
+import { useState } from "react";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input, Select } from "@/components/ui/input";
+import { toast } from "@/components/ui/toast";
+import { type BreakerLevel, type Caller, LEVEL_EFFECTS } from "@/lib/contracts/controls";
+import { useSetLevel } from "./queries";
+
+const CALLERS = {
+  "": "All of its callers",
+  user: "One user",
+  tenant: "One tenant",
+  runtime: "One runtime",
+  request_id: "One task",
+};
+const ID_LABELS = { user: "User", tenant: "Tenant", runtime: "Runtime id", request_id: "The task's request_id" };
+const LEVELS = [1, 2, 3] as const;
+
+function Reason() {
+  return (
+    <Field label="Reason (optional)">
+      <Input name="reason" maxLength={1000} autoComplete="off" />
+    </Field>
+  );
+}
+
+type SetLevelProps = { environment: string; agents: string[]; runtime?: string; onClose: () => void };
+
+export function SetLevelDialog({ environment, agents, runtime, onClose }: SetLevelProps) {
+  const setLevel = useSetLevel();
+  const [field, setField] = useState<keyof typeof CALLERS>(runtime ? "runtime" : "");
+  return (
+    <ConfirmDialog
+      open
+      danger
+      onOpenChange={onClose}
+      title={`Set a level in ${environment}`}
+      description="It holds until an admin restores it."
+      confirmLabel="Set the level"
+      onConfirm={async (values) => {
+        const scope = {
+          agent: textOf(values, "agent") || undefined,
+          ...(field && { [field]: textOf(values, "id").trim() }),
+        };
+        const level = Number(values.get("level")) as BreakerLevel;
+        await setLevel.mutateAsync({ environment, scope, level, reason: textOf(values, "reason") });
+        toast.success(`Level ${level} is set.`);
+      }}
+    >
+      <div className="flex flex-col gap-4">
+        <Field label="Agent">
+          <Select name="agent">
+            {agents.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+            {agents.length !== 1 && <option value="">Every agent</option>}
+          </Select>
+        </Field>
+        <Field label="Applies to">
+          <Select value={field} onChange={({ target }) => setField(target.value as typeof field)}>
+            {Object.entries(CALLERS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {field && (
+          <Field key={field} label={ID_LABELS[field]}>
+            <Input
+              name="id"
+              required
+              maxLength={200}
+              autoComplete="off"
+              autoCapitalize="off"
+              defaultValue={field === "runtime" ? runtime : ""}
+            />
+          </Field>
+        )}
+        <Field label="Level">
+          <Select name="level" defaultValue={3}>
+            {LEVELS.map((level) => (
+              <option key={level} value={level}>
+                {level}: {LEVEL_EFFECTS[level]}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Reason />
+      </div>
+    </ConfirmDialog>
+  );
+}
+
+type StopProps = { environment?: string; scope: Partial<Caller>; onClose: () => void };
+
+/** Stops one task, or with an empty scope everything. */
+export function StopDialog({ environment, scope, onClose }: StopProps) {
+  const setLevel = useSetLevel();
+  const what = scope.request_id ? "this task" : "everything";
+  const who = scope.request_id ? "of this task" : "of every agent, in every environment,";
+  return (
+    <ConfirmDialog
+      open
+      danger
+      onOpenChange={onClose}
+      title={`Stop ${what}?`}
+      description={`Each further call ${who} is denied until an admin restores it. Calls that are running finish.`}
+      confirmLabel={`Stop ${what}`}
+      onConfirm={async (values) => {
+        await setLevel.mutateAsync({ environment, scope, level: 3, reason: textOf(values, "reason") });
+        toast.success(`Stopped ${what}.`);
+      }}
+    >
+      <Reason />
+    </ConfirmDialog>
+  );
+}

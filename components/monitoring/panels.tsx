@@ -1,0 +1,180 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useCan } from "@/components/api/viewer";
+import { Card, CardHeader } from "@/components/ui/card";
+import { formatCompact, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { StatTile } from "@/components/ui/stat-tile";
+import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
+import { VisibleText } from "@/components/ui/visible-text";
+import { monitoringPath } from "@/lib/contracts/controls";
+import type { Dashboard } from "@/lib/contracts/dashboards";
+import { auditPath, type Filters } from "./metrics";
+
+type PanelProps = { dashboard: Dashboard; filters?: Filters };
+
+export function ApprovalQueue({ dashboard: { approvals } }: PanelProps) {
+  const { pending, oldest_at, median_wait_ms: median, p95_wait_ms: slow } = approvals;
+  return (
+    <div className="grid grid-cols-2 gap-3">
+      <StatTile
+        label="Waiting for approval"
+        value={pending}
+        href={useCan("approvals.read") ? "/inbox" : undefined}
+        hint={
+          oldest_at ? (
+            <>
+              The oldest came <RelativeTime time={oldest_at} />
+            </>
+          ) : (
+            "The queue is empty"
+          )
+        }
+      />
+      <StatTile
+        label="Median wait for an answer"
+        value={median === null ? "–" : formatDuration(median)}
+        hint={slow === null ? "None was answered in this range" : `95% within ${formatDuration(slow)}`}
+      />
+    </div>
+  );
+}
+
+function Panel({
+  title,
+  empty,
+  head,
+  children,
+}: {
+  title: string;
+  empty: string;
+  head: ReactNode;
+  children: ReactNode[];
+}) {
+  return (
+    <Card>
+      <CardHeader title={title} />
+      {children.length === 0 ? (
+        <p className="p-4 text-muted">{empty}</p>
+      ) : (
+        <Table label={title}>
+          <TableHead>{head}</TableHead>
+          <tbody>{children}</tbody>
+        </Table>
+      )}
+    </Card>
+  );
+}
+
+function Named({ name, detail, filters }: { name: string; detail: string; filters?: Filters }) {
+  const text = <VisibleText text={name} />;
+  return (
+    <Td className="wrap-anywhere">
+      {filters ? (
+        <Link href={auditPath(filters)} prefetch={false} className={rowLink}>
+          {text}
+        </Link>
+      ) : (
+        text
+      )}
+      <p className="text-muted text-xs">
+        <VisibleText text={detail} />
+      </p>
+    </Td>
+  );
+}
+
+export function TopDenials({ dashboard, filters }: PanelProps) {
+  return (
+    <Panel
+      title="Top denials"
+      empty="Nothing was denied in this range."
+      head={
+        <>
+          <Th>Tool and rule</Th>
+          <Th numeric>Denied</Th>
+        </>
+      }
+    >
+      {dashboard.top_denials.map(({ agent, tool, rule, count }) => (
+        <Tr key={`${agent} ${tool} ${rule}`}>
+          <Named
+            name={tool}
+            detail={[agent, rule].filter(Boolean).join(" · ")}
+            filters={filters && { ...filters, agent, tool, rule, type: "decision", outcome: "deny" }}
+          />
+          <Td numeric>{formatNumber(count)}</Td>
+        </Tr>
+      ))}
+    </Panel>
+  );
+}
+
+export function FirstUses({ dashboard, filters }: PanelProps) {
+  return (
+    <Panel
+      title="First uses"
+      empty="No tool or host was new in this range."
+      head={
+        <>
+          <Th>Tool or host</Th>
+          <Th numeric>First used</Th>
+        </>
+      }
+    >
+      {dashboard.first_uses.map(({ agent, kind, name, at }) => (
+        <Tr key={`${agent} ${kind} ${name}`}>
+          <Named
+            name={name}
+            detail={`${agent} · ${kind}`}
+            filters={filters && { ...filters, agent, type: "decision", [kind === "tool" ? "tool" : "text"]: name }}
+          />
+          <Td numeric className="whitespace-nowrap text-muted">
+            <RelativeTime time={at} />
+          </Td>
+        </Tr>
+      ))}
+    </Panel>
+  );
+}
+
+export function AgentTotals({ dashboard, range }: PanelProps & { range: string }) {
+  const head = (
+    <>
+      <Th>Agent</Th>
+      <Th numeric>Calls</Th>
+      <Th numeric>Denied</Th>
+      <Th numeric className="max-md:hidden">
+        Errors
+      </Th>
+      <Th numeric className="max-md:hidden">
+        Tokens
+      </Th>
+    </>
+  );
+  return (
+    <Panel title="Agents" empty="No agent is published in this environment." head={head}>
+      {dashboard.agents.map(({ name, calls, denied, errors, tokens }) => (
+        <Tr key={name}>
+          <Td className="wrap-anywhere">
+            <Link
+              href={`${monitoringPath(dashboard.environment, name)}&range=${range}`}
+              prefetch={false}
+              className={rowLink}
+            >
+              {name}
+            </Link>
+          </Td>
+          <Td numeric>{formatNumber(calls)}</Td>
+          <Td numeric>{calls > 0 ? formatPercent(denied / calls) : "–"}</Td>
+          <Td numeric className="max-md:hidden">
+            {formatNumber(errors)}
+          </Td>
+          <Td numeric className="max-md:hidden">
+            {formatCompact(tokens)}
+          </Td>
+        </Tr>
+      ))}
+    </Panel>
+  );
+}

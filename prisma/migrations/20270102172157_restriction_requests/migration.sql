@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "restrictions" ADD COLUMN     "requests" TEXT[] DEFAULT ARRAY[]::TEXT[];
