@@ -17,7 +17,7 @@ import { Section } from "./section";
 import { linkTo } from "./selection";
 import { outcomeOf } from "./wording";
 
-export function ApprovalDetail({ id, onAnswered }: { id: string; onAnswered: () => void }) {
+export function ApprovalDetail({ id, onAnswered }: { id: string; onAnswered: (answered: Approval) => void }) {
   const background = useBackground(id);
   const query = useApproval(id);
   return (
@@ -44,7 +44,7 @@ export function ApprovalDetail({ id, onAnswered }: { id: string; onAnswered: () 
               <WhyAsked approval={approval} />
               <Background approval={approval} query={background} />
             </div>
-            <AnswerBar approval={approval} onAnswered={onAnswered} />
+            <AnswerBar approval={approval} onAnswered={() => onAnswered(approval)} />
           </>
         )}
       </QueryState>

@@ -9,6 +9,7 @@ import { Kbd } from "@/components/ui/kbd";
 import { PageHeader } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlState } from "@/components/ui/use-url-state";
+import type { Approval } from "@/lib/contracts/approvals";
 import { ApprovalDetail } from "./approval-detail";
 import { AnsweredList, WaitingList } from "./approval-list";
 import { groupFloods } from "./grouping";
@@ -39,11 +40,13 @@ export function Inbox() {
     if (id) window.scrollTo(0, 0);
   }, [id]);
 
-  function openNext() {
-    const others = [...listed.slice(position + 1), ...listed.slice(0, Math.max(position, 0))];
-    select(others.find((other) => other.id !== id && other.status === "pending" && !other.cannot_approve)?.id, {
-      replace: true,
-    });
+  // By time, not by position: a live update may have taken the answered one out of the list already.
+  function openNext(answered: Approval) {
+    const others = listed.filter(
+      (other) => other.id !== answered.id && other.status === "pending" && !other.cannot_approve,
+    );
+    const next = others.find((other) => other.created_at >= answered.created_at) ?? others[0];
+    select(next?.id, { replace: true });
   }
 
   return (

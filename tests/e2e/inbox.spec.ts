@@ -51,7 +51,7 @@ test("each tier, on a phone", async ({ server, admin, signedIn }) => {
   await button(request, "Approve").tap();
   expect((await high).outcome).toBe("allow");
 
-  await page.getByRole("radio", { name: "Low risk" }).check();
+  await page.getByRole("radio", { name: "Low risk" }).tap();
   await expect(page.getByRole("listitem").filter({ hasText: "get_order" })).toContainText("Ran and logged");
 });
 
