@@ -21,6 +21,10 @@ const LABELS = {
   type: "Event",
   outcome: "Outcome",
   tier: "Tier",
+  status: "Status",
+  rule: "Rule",
+  runtime: "Runtime",
+  sensitive: "Sensitive",
   from: "From",
   to: "Until",
 };
@@ -36,6 +40,7 @@ const CHOICES: Partial<Record<Name, Record<string, { label: string }>>> = {
   type: KINDS,
   outcome: { allow: { label: "Allowed" }, approval: { label: "Needs approval" }, deny: { label: "Denied" } },
   tier: tierLooks,
+  sensitive: { true: { label: "Only sensitive calls" } },
 };
 
 const isTime = (name: Name) => name === "from" || name === "to";

@@ -43,6 +43,7 @@ async function committedByNow(sql: Sql): Promise<Condition> {
             ARRAY(SELECT pg_snapshot_xip(now)::text::bigint + shift) AS open
      FROM event_txn_shift() shift, pg_current_snapshot() now`,
   );
+  // The sum keeps the planner off the index on txn, which nearly every row would match.
   return (bind) => `txn + 0 < ${bind(moment?.end)} AND txn <> ALL(${bind(moment?.open)}::bigint[])`;
 }
 

@@ -7,6 +7,7 @@ import { inTransaction, type Sql } from "@/lib/server/platform/database";
 import { describeErrors, fieldErrors, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { chain, copyEvents, type Entry, entryOf, lockStream, readBody, type StreamHead } from "./event-store";
+import { parseEvent } from "./parse-event";
 
 /** Below this, a difference between clocks can't be told from the time that the batch took to arrive. */
 const CLOCK_TOLERANCE_MS = 2_000;
@@ -56,7 +57,7 @@ function clockCorrection(sentAt: string | undefined, now: Date): (time: string) 
 }
 
 function receive(sent: unknown, key: RuntimePrincipal, onServerClock: (time: string) => string): Arrival {
-  const { data, error } = numberedEvent.safeParse(sent);
+  const { data, error } = parseEvent(sent);
   if (data?.agent && key.agents.has(data.agent)) {
     const event: AuditEvent & { seq?: number } = data;
     const { seq } = data;

@@ -10,7 +10,8 @@ import { settledTxn } from "./feed";
 /** Spans that name no request are kept under their trace's id. */
 export async function tracesOfRequest(sql: Sql, requestId: string): Promise<string[]> {
   const traces = await sql<{ trace_id: string }>(
-    "SELECT DISTINCT trace_id FROM events WHERE request_id = $1 AND trace_id IS NOT NULL LIMIT 100",
+    `SELECT DISTINCT trace_id FROM (SELECT trace_id FROM events WHERE request_id = $1 OFFSET 0) request
+     WHERE trace_id IS NOT NULL LIMIT 100`,
     [requestId],
   );
   const asTrace = /^[\da-f-]{32,36}$/i.test(requestId) ? [requestId.replaceAll("-", "").toLowerCase()] : [];

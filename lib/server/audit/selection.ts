@@ -26,17 +26,21 @@ const COLUMN_OF = {
   tool: "tool",
   user: "user_name",
   tenant: "tenant",
+  runtime: "runtime",
+  rule: "rule",
+  sensitive: "sensitive",
 } as const;
 
 /** All of a filter but its text, which no index helps with. */
 export async function byColumns(sql: Sql, filter: EventFilter): Promise<Condition> {
-  const { request_id, from, to } = filter;
+  const { request_id, status, from, to } = filter;
   const traces = request_id && (await tracesOfRequest(sql, request_id));
   return (bind) => {
     const terms = Object.entries(COLUMN_OF).flatMap(([field, column]) => {
       const value = filter[field as keyof typeof COLUMN_OF];
       return value === undefined ? [] : `${column} = ${bind(searchable(value))}`;
     });
+    if (status) terms.push(`status = ANY(${bind(status.split(",").map((one) => searchable(one.trim())))})`);
     if (request_id) terms.push(inRequest(bind(request_id), bind(traces)));
     // Nothing is stored before it happens, so the second term only spares the older partitions.
     if (from) terms.push(`occurred_at >= ${bind(new Date(from))} AND received_at >= ${bind(new Date(from))}`);

@@ -12,8 +12,17 @@ beforeAll(async () => {
   writer = await writerFor(api);
   const decision = (day, fields) => ({ type: "decision", time: `2026-03-0${day}T12:00:00Z`, step: day, ...fields });
   await writer.push(
-    decision(1, { tool: "refund", outcome: "allow", tier: "low", user: "first", reason: 'Said "100%" in Köln' }),
-    decision(2, { tool: "refund", outcome: "deny", tier: "deny", tenant: "acme", reason: "=SUM(A1)", exit_code: -1 }),
+    decision(1, { tool: "refund", outcome: "allow", tier: "low", user: "first", status: "timeout", reason: 'Said "100%" in Köln' }),
+    decision(2, {
+      tool: "refund",
+      outcome: "deny",
+      tier: "deny",
+      tenant: "acme",
+      rule: "cap",
+      sensitive: true,
+      reason: "=SUM(A1)",
+      exit_code: -1,
+    }),
     decision(3, { tool: "@mail", outcome: "approval", tier: "high", user: "007", reason: "two,\nlines: 1000" }),
   );
 });
@@ -25,6 +34,8 @@ test.each([
   [{ tier: "high" }, [3]],
   [{ user: "first" }, [1]],
   [{ tenant: "acme" }, [2]],
+  [{ rule: "cap", sensitive: "true" }, [2]],
+  [{ status: "error, timeout" }, [1]],
   [{ environment: "staging" }, []],
   [{ from: "2026-03-02", to: "2026-03-03T14:00:00+02:00" }, [2]],
   [{ text: 'said "100%' }, [1]],
