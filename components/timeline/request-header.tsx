@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { StopTaskButton } from "@/components/monitoring/stop-task-button";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -19,6 +20,10 @@ export function RequestHeader({ requestId, story }: { requestId: string; story: 
     <PageHeader
       title={<VisibleText text={title} />}
       badges={<Progress story={story} />}
+      actions={
+        !story.isFinished &&
+        story.rows.some(({ event }) => event.type !== "span") && <StopTaskButton requestId={requestId} />
+      }
       description={
         <>
           <p>

@@ -3,7 +3,9 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import split from "split2";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { verifyExport } from "@/lib/ledger/verify-export";
 import { connect } from "@/lib/runtime";
@@ -15,7 +17,7 @@ import { shopPolicy } from "@/tests/support/policies";
 import { postgresOf } from "@/tests/support/processes";
 import { cleanEnvironment, startServer } from "@/tests/support/server-process";
 import { temporaryFolder } from "@/tests/support/temporary-folder";
-import { exported, verified } from "./support";
+import { verified } from "./support";
 
 const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 3);
 const PATIENCE = { timeout: 60_000, interval: 20 };
@@ -96,17 +98,23 @@ test(`after ${ROUNDS} kills under load, every call that ran has its decision exa
   // The next process on that state folder sends what the dead ones left.
   await (await connect({ url, key, state })).close();
 
-  const lines = (await exported(api)).trim().split("\n");
   const decisions = new Map();
-  for (const line of lines) {
-    const { event } = JSON.parse(line);
-    if (event?.outcome === "allow") decisions.set(event.call_id, (decisions.get(event.call_id) ?? 0) + 1);
+  async function* countDecisions(lines) {
+    for await (const line of lines) {
+      const { event } = JSON.parse(line);
+      if (event?.outcome === "allow") decisions.set(event.call_id, (decisions.get(event.call_id) ?? 0) + 1);
+      yield line;
+    }
   }
+  const { body } = await api.admin.raw("GET /api/v1/audit/export");
+  expect(await pipeline(body, split(), countDecisions, (lines) => verifyExport(lines))).toMatchObject({
+    ok: true,
+    faults: [],
+  });
   const ran = [...readFileSync(ranFile, "utf8").trim().split("\n"), ...answered];
   expect(ran.filter((call) => decisions.get(call) !== 1)).toEqual([]);
   expect([...decisions.values()].filter((count) => count > 1)).toEqual([]);
   expect(await verified(api)).toMatchObject({ ok: true, faults: [] });
-  expect(await verifyExport(lines)).toMatchObject({ ok: true, faults: [] });
   expect(await api.admin("GET /api/v1/audit/completeness")).toMatchObject({
     gaps: { count: 0 },
     without_decision: { count: 0 },

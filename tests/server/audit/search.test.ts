@@ -12,7 +12,14 @@ beforeAll(async () => {
   writer = await writerFor(api);
   const decision = (day, fields) => ({ type: "decision", time: `2026-03-0${day}T12:00:00Z`, step: day, ...fields });
   await writer.push(
-    decision(1, { tool: "refund", outcome: "allow", tier: "low", user: "first", status: "timeout", reason: 'Said "100%" in Köln' }),
+    decision(1, {
+      tool: "refund",
+      outcome: "allow",
+      tier: "low",
+      user: "first",
+      status: "timeout",
+      reason: 'Said "100%" in Köln',
+    }),
     decision(2, {
       tool: "refund",
       outcome: "deny",

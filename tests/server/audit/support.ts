@@ -26,7 +26,8 @@ export const notes = (count) => Array.from({ length: count }, (_, index) => ({ t
 
 /** What someone with the run of the database can do: the triggers don't stop them. */
 export function tamper(api, statements) {
-  return api.services.sql(`SET LOCAL session_replication_role = replica; ${statements}`);
+  const whileNotSealing = "SELECT pg_advisory_xact_lock(hashtextextended('checkpoints', 0))";
+  return api.services.sql(`${whileNotSealing}; SET LOCAL session_replication_role = replica; ${statements}`);
 }
 
 export async function exported(api, query = {}) {
