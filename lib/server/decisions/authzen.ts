@@ -21,9 +21,10 @@ async function evaluate(
   // The resource goes into the context, so that an approval for one can't serve for another.
   const context = { ...rest, resource_type: resource.type, resource_id: resource.id };
   const call = { agent: subject.id, tool: action.name, args: resource.properties ?? {}, context };
-  // With no id from the caller, the same question must still find the same approval.
+  // With no id from the caller, the same question must still find the same approval. The day bounds a rejection.
   const { digestKey } = await services.policies.in(key.environment);
-  const id = request_id ?? `authzen-${argumentsDigest(digestKey, call).slice(0, 32)}`;
+  const id =
+    request_id ?? `authzen-${new Date().toISOString().slice(0, 10)}-${argumentsDigest(digestKey, call).slice(0, 32)}`;
 
   const { outcome, ...answer } = await decide(
     validated(decideRequest, { ...call, request_id: id, attempt_id, reason }, "evaluation"),

@@ -6,6 +6,9 @@ import { alternate, ratios } from "@/tests/bench/support/measure";
 import { startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
 
+const BATCH = 100;
+const BATCHED = `Gatehouse, ${BATCH} a request, 8 connections`;
+
 export default async function run() {
   heading("Decisions over HTTP, logged: 1,000 grants, 64 connections");
   const grants = grantsOf(1_000);
@@ -20,7 +23,16 @@ export default async function run() {
   const has = (text) => (body) => body.includes(text);
   const load = (port, requests) => () => answersPerSecond({ port, requests });
 
+  const batches = Array.from({ length: calls.length / BATCH }, (_, n) => calls.slice(n * BATCH, (n + 1) * BATCH));
+  const batchRequests = batches.map((batch, n) => {
+    const tiers = batch.map(({ tier }) => `"tier":"${tier}"`).join();
+    const body = { calls: batch.map(({ tier, ...call }) => ({ ...call, request_id: `batch-${n}` })) };
+    return post("/api/v1/decide/batch", body, (answer) => answer.match(/"tier":"\w+"/g)?.join() === tiers, headers);
+  });
+
   const figures = await alternate({
+    [BATCHED]: async () =>
+      BATCH * (await answersPerSecond({ port: gatehouse.port, requests: batchRequests, connections: 8 })),
     Gatehouse: load(
       gatehouse.port,
       calls.map(({ tier, ...call }, n) =>
@@ -40,5 +52,6 @@ export default async function run() {
   });
   for (const [name, rates] of Object.entries(figures)) report(name, rates, "/s");
   report("Gatehouse ÷ OPA", ratios(figures.Gatehouse, figures.OPA), "×", { atLeast: 1 });
+  report("Gatehouse in batches ÷ OPA", ratios(figures[BATCHED], figures.OPA), "×", { atLeast: 2 });
   report("Gatehouse ÷ Cerbos", ratios(figures.Gatehouse, figures.Cerbos), "×", { atLeast: 2 });
 }

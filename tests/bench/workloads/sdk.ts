@@ -27,7 +27,7 @@ export default async function sdk() {
   heading("A guarded SDK call: copy, filter, judge, mask, spool, run, filter, spool; the server ingests meanwhile");
   const { connect } = await import(sdkFile);
   const server = await startGatehouse();
-  await server.publish(shopPolicy("shop", { limits: "off" }));
+  await server.publish(shopPolicy("shop", { limits: "off", breaker: "off" }));
   const { key } = await server.runtimeKey(["shop"]);
   const gatehouse = await connect({ url: server.url, key, state: scratchFolder() });
   const random = seeded("orders");
