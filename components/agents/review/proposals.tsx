@@ -27,7 +27,8 @@ export function Proposals({ agent }: { agent?: string }) {
           title={`${proposal.proposed_by} proposes a change to ${proposal.agent} in ${proposal.environment}`}
           action={<Button onClick={() => setOpenId(proposal.id)}>Review proposal</Button>}
         >
-          <VisibleText text={proposal.message} /> <RelativeTime time={proposal.proposed_at} className="text-muted" />
+          {proposal.message && <VisibleText text={`${proposal.message} · `} />}
+          <RelativeTime time={proposal.proposed_at} className="text-muted" />
         </Callout>
       ))}
       {openId && <OpenProposal id={openId} onClose={() => setOpenId(undefined)} />}
