@@ -11,6 +11,10 @@ export interface CellEdit {
   revision?: string;
 }
 
+/** Each request holds its drafts until it ends, so a large selection goes in parts. */
+const AGENTS_AT_ONCE = 20;
+const CELLS_AT_ONCE = 500;
+
 const matrixKey = (environment: string) => ["drafts", "matrix", environment];
 
 export const useMatrix = (environment: string) =>
@@ -47,8 +51,16 @@ export function useEditCells(environment: string) {
     async mutationFn({ agents: names, tools, set, revision }: CellEdit) {
       const shown = new Map(client.getQueryData<Matrix>(queryKey)?.agents.map((one) => [one.name, one.revision]));
       const agents = names.map((name) => ({ name, revision: revision ?? shown.get(name) }));
-      const { items } = await api("POST /api/v1/matrix/edits", { body: { environment, agents, tools, set } });
-      const saved = new Map(items.map(({ agent, revision }) => [agent, { revision }]));
+      const step = Math.max(1, Math.min(AGENTS_AT_ONCE, Math.floor(CELLS_AT_ONCE / tools.length)));
+      const saved = new Map<string, { revision: string }>();
+      while (saved.size < agents.length) {
+        const body = { environment, agents: agents.slice(saved.size, saved.size + step), tools, set };
+        const { items } = await api("POST /api/v1/matrix/edits", { body }).catch((error) => {
+          if (saved.size === 0) throw error;
+          throw new Error(`The first ${saved.size} of ${agents.length} drafts were changed. Then: ${error.message}`);
+        });
+        for (const { agent, revision } of items) saved.set(agent, { revision });
+      }
       await client.cancelQueries({ queryKey });
       client.setQueryData<Matrix>(
         queryKey,

@@ -80,7 +80,7 @@ export const matrixEndpoints = {
           }),
         )
         .min(1)
-        .max(500),
+        .max(100),
       tools: z.array(toolName).min(1).max(1000),
       set: z
         .union([tier, z.literal("none"), tool.pick({ require: true, tier: true, rules: true })])

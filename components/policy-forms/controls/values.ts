@@ -21,6 +21,11 @@ export function jsonOrText(text: string): unknown {
   }
 }
 
+/** Text that would be read back as a number or other JSON is shown in quotes. */
+export function jsonTextFor(value: unknown): string {
+  return typeof value === "string" && jsonOrText(value) !== value ? JSON.stringify(value) : textFor(value);
+}
+
 /** `undefined` removes the key. */
 export function withKey(object: JsonObject, key: string, value: unknown): JsonObject {
   return Object.fromEntries(Object.entries({ ...object, [key]: value }).filter(([, member]) => member !== undefined));

@@ -14,7 +14,7 @@ import {
 import { ProblemCount, ProblemText, useProblem } from "@/components/policy-forms/controls/problems";
 import { TypedText } from "@/components/policy-forms/controls/typed-text";
 import {
-  jsonOrText,
+  jsonOrText, jsonTextFor,
   labelFor,
   listIn,
   numberOrText,
@@ -27,7 +27,7 @@ import { Button } from "@/components/ui/button";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import type { DocumentPath } from "@/lib/policy/rule-path";
-import { blankFor, choicesOf, fits, isText, propertiesOf, typesOf, variantLabel, variantsOf } from "./shapes";
+import { blankFor, choicesOf, exampleFor, fits, isText, propertiesOf, typesOf, variantLabel, variantsOf } from "./shapes";
 
 export type SchemaFieldProps = {
   schema: JsonObject;
@@ -64,7 +64,7 @@ function Single({ schema, label, at, value, onChange }: SchemaFieldProps) {
   const parse = isText(schema) ? asText : jsonOrText;
   const isLong = schema.contentMediaType !== undefined || (typeof value === "string" && value.includes("\n"));
   return (
-    <Field label={label} hint={hintOf(schema)} error={useProblem(at)}>
+    <Field label={label} hint={hintOf(schema)} error={useProblem(at)} className={isLong ? undefined : "@md:col-span-1!"}>
       {choices ? (
         <Choice choices={[undefined, ...choices]} value={value} onChange={onChange} wording={choiceWords} />
       ) : (
@@ -72,7 +72,8 @@ function Single({ schema, label, at, value, onChange }: SchemaFieldProps) {
           rows={isLong ? 10 : undefined}
           className={isLong ? "font-mono md:text-xs" : undefined}
           list={examples.length > 0 ? listId : undefined}
-          value={textFor(value)}
+          placeholder={exampleFor(schema)}
+          value={isText(schema) ? textFor(value) : jsonTextFor(value)}
           onChange={(text) => onChange(text === "" ? undefined : parse(text))}
         />
       )}
@@ -175,7 +176,7 @@ function Group({ content: Content, ...props }: SchemaFieldProps & { content: typ
 
 function Properties({ schema, at, value, onChange }: SchemaFieldProps): ReactNode {
   const object = objectIn(value);
-  return Object.entries(propertiesOf(schema)).map(([key, member]) => (
+  const fields = Object.entries(propertiesOf(schema)).map(([key, member]) => (
     <SchemaField
       key={key}
       schema={member}
@@ -185,6 +186,11 @@ function Properties({ schema, at, value, onChange }: SchemaFieldProps): ReactNod
       onChange={(next) => onChange(withKey(object, key, next))}
     />
   ));
+  return (
+    <div className="@container">
+      <div className="grid @md:grid-cols-2 gap-4 *:col-span-full">{fields}</div>
+    </div>
+  );
 }
 
 function Item({ onRemove, ...props }: SchemaFieldProps & { onRemove: () => void }) {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { labelFor, listIn, objectIn } from "@/components/policy-forms/controls/values";
+import { DURATION, SIZE } from "@/lib/policy/duration";
 import { isObject, type JsonObject, listOf } from "@/lib/policy/json";
 import { policyDocument } from "@/lib/policy/schema/document";
 
@@ -32,6 +33,13 @@ export function choicesOf(schema: JsonObject): unknown[] | undefined {
 
 export function isText(schema: JsonObject): boolean {
   return typesOf(schema).every((type) => type === "string" || type === "number" || type === "null");
+}
+
+export function exampleFor(schema: JsonObject): string | undefined {
+  const variants = variantsOf(schema);
+  if (variants.some(({ pattern }) => pattern === DURATION.source)) return "Such as 30s, 15m, 24h or 7d";
+  if (variants.some(({ pattern }) => pattern === SIZE.source)) return "Such as 64KB or 1MB";
+  return variants.some(({ format }) => format === "date") ? "YYYY-MM-DD" : undefined;
 }
 
 export function fits(schema: JsonObject, value: unknown): boolean {

@@ -5,6 +5,7 @@ import { withGrant, withTier } from "@/lib/policy/grants";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import { readDocument } from "@/lib/policy/reading/document";
 import { Source } from "@/lib/policy/reading/source";
+import { count } from "@/lib/policy/refusal";
 import { tables } from "@/lib/policy/schema/tables";
 import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
 import { refusal } from "@/lib/server/agents/accept-policy";
@@ -14,6 +15,8 @@ import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { outlinesIn } from "./outlines";
 import { pinsOf, toolsIn } from "./pin";
+
+const MOST_CELLS = 2000;
 
 type Edits = Received<"POST /api/v1/drafts/edits", "body">["drafts"][number]["edits"];
 type Setting = Received<"POST /api/v1/matrix/edits", "body">["set"];
@@ -34,6 +37,9 @@ export const readCell: Handler<"GET /api/v1/matrix/cell"> = async (services, { q
 
 export const editCells: Handler<"POST /api/v1/matrix/edits"> = async (services, { person, body }) => {
   const { environment, tools, set } = body;
+  if (tools.length * body.agents.length > MOST_CELLS) {
+    throw new Problem("unprocessable", `One edit may set ${count(MOST_CELLS)} cells. Send a few agents at a time.`);
+  }
   const definitions = await definitionsOf(services, environment, set === "none" ? [] : tools);
   const drafts = [];
   for (const { name: agent, revision } of new Map(body.agents.map((agent) => [agent.name, agent])).values()) {

@@ -48,11 +48,13 @@ export function presentSummary(row: Omit<CatalogueTool, "accepted" | "pending">)
 }
 
 export function presentDetail(row: CatalogueTool): ToolDetail {
+  const pending = definitionIn(row.pending);
   return {
     ...presentSummary(row),
+    ...(pending && !row.accepted && !row.kindsConfirmed && { kinds: kindsSuggestedFor(row.name, pending) }),
     accepted: definitionIn(row.accepted),
     accepted_by: row.acceptedBy,
-    pending: definitionIn(row.pending),
+    pending,
   };
 }
 

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { Matrix, MatrixCell, MatrixTool } from "@/lib/contracts/matrix";
-import { tierRange } from "@/lib/policy/grants";
+import { type GrantSummary, tierRange } from "@/lib/policy/grants";
 import { own } from "@/lib/policy/json";
 import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
 import type { Handler } from "@/lib/server/platform/http/route";
@@ -14,24 +14,26 @@ const ALWAYS_SHOWN = ["run_command", "read_file", "write_file", "list_files", "h
 export async function readMatrix(services: Services, environment: string): Promise<Matrix> {
   const outlines = await outlinesIn(services, environment);
   const tools = await toolRows(services, outlines);
+  const rowOf = new Map(tools.map(({ name }, row) => [name, row]));
   const cells: MatrixCell[] = [];
   const indexes = new Map<string, number>();
+  const indexOf = ({ tiers = [], conditions = false }: Partial<GrantSummary>, edited: boolean) => {
+    const key = `${tiers} ${conditions} ${edited}`;
+    const index = indexes.get(key) ?? cells.push({ tiers, conditions, edited }) - 1;
+    indexes.set(key, index);
+    return index;
+  };
 
-  const agents = outlines.map(({ agent, live, draft }) => ({
-    name: agent,
-    revision: draft.revision,
-    changed: draft !== live,
-    readable: draft.tools !== undefined,
-    cells: tools.map(({ name }) => {
-      const held = (draft.tools ?? live?.tools)?.get(name);
-      const edited = held?.digest !== live?.tools?.get(name)?.digest;
-      const { tiers = [], conditions = false } = held ?? {};
-      const key = `${tiers} ${conditions} ${edited}`;
-      const index = indexes.get(key) ?? cells.push({ tiers, conditions, edited }) - 1;
-      indexes.set(key, index);
-      return index;
-    }),
-  }));
+  const agents = outlines.map(({ agent, live, draft }) => {
+    const shown = draft.tools ?? live?.tools;
+    const column = new Array<number>(tools.length).fill(indexOf({}, false));
+    for (const name of new Set([...(shown?.keys() ?? []), ...(live?.tools?.keys() ?? [])])) {
+      const held = shown?.get(name);
+      column[rowOf.get(name) ?? -1] = indexOf(held ?? {}, held?.digest !== live?.tools?.get(name)?.digest);
+    }
+    const { revision } = draft;
+    return { name: agent, revision, changed: draft !== live, readable: draft.tools !== undefined, cells: column };
+  });
   return { tools, cells, agents };
 }
 

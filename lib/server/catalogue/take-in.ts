@@ -7,7 +7,7 @@ import { toolName } from "@/lib/policy/schema/common";
 import { lock, type Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Services } from "@/lib/server/services";
-import { CATALOGUE_LOCK, digestOf, kindsSuggestedFor, namesText, summaryOf, WITHOUT_DEFINITIONS } from "./definitions";
+import { CATALOGUE_LOCK, digestOf, namesText, summaryOf, WITHOUT_DEFINITIONS } from "./definitions";
 
 /** A person's email, or the name and id of a runtime's key. */
 interface Sender {
@@ -48,9 +48,9 @@ export async function takeIn(services: Services, sender: Sender, server: string 
         pendingAt: new Date(),
       };
       intake[row?.acceptedDigest ? "changed" : "new"].push(name);
-      if (!row) fresh.push({ name, group: server, ...waiting, ...firstImpression(name, definition) });
+      if (!row) fresh.push({ name, group: server, ...waiting, ...firstImpression(definition) });
       else {
-        const impression = !row.acceptedDigest && firstImpression(name, definition);
+        const impression = !row.acceptedDigest && firstImpression(definition, row.sensitive);
         await tx.catalogueTool.update({ where: { name }, data: { ...waiting, ...impression }, select: { name: true } });
       }
     }
@@ -65,12 +65,13 @@ export async function takeIn(services: Services, sender: Sender, server: string 
   });
 }
 
-function firstImpression(name: string, definition: ToolDefinition) {
+function firstImpression(definition: ToolDefinition, wasSensitive = false) {
   return {
     summary: summaryOf(definition),
-    kinds: JSON.stringify(kindsSuggestedFor(name, definition)),
+    // Kinds are suggested once a person reads or accepts it, so that no report makes the server walk its schemas.
+    kinds: "{}",
     kindsConfirmed: false,
-    sensitive: !definition.read_only,
+    sensitive: wasSensitive || !definition.read_only,
   };
 }
 

@@ -75,8 +75,8 @@ export default async function run() {
   report("Cells in the document", await page.getByRole("gridcell").count());
   await page.close();
 
-  const agents = range(AGENTS).map((n) => `agent-${n}`);
+  const agents = range(20).map((n) => `agent-${n}`);
   const tools = range(25).map((n) => `fleet/tool_${n}`);
-  await timed("Granting 25 tools to every agent", () => setCells(server, agents, tools, "high"));
+  await timed("Granting 25 tools to 20 agents", () => setCells(server, agents, tools, "high"));
   await timed("Reading it after that", () => server.admin("GET /api/v1/matrix"));
 }

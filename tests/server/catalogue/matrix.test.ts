@@ -59,6 +59,7 @@ test("a refused edit names its cause and changes nothing", async () => {
   expect(await refused(["still"], [COMMENT, "unreviewed/get_ticket"], "low")).toContain("not accepted");
   expect(await refused(["still", "typo"], [COMMENT], "low")).toContain("no agent named typo");
   expect(await refused(["still"], [COMMENT], { tier: "low", require: { body: { max: 1 } } })).toContain("a number");
+  expect(await refused(["a", "b", "c"], new Array(1000).fill(COMMENT), "low")).toContain("2,000 cells");
   const body = { agents: [{ name: "still", revision: "stale" }], tools: [COMMENT], set: "low" };
   expect((await refusalOf(api.admin("POST /api/v1/matrix/edits", { body }))).status).toBe(409);
   expect((await draftOf(api, "still")).changed).toBe(false);
@@ -82,4 +83,15 @@ test("the CSV holds what is live unless asked, and a formula stays text", async 
   };
   expect(await rowIn(undefined)).toMatch(/^"'=SUM\(A1\)","'@x,""y""","no",.*"Low"/);
   expect(await rowIn("drafts")).toContain('"High"');
+});
+
+test("a description reaches the policy exactly, since the gateway compares the two", async () => {
+  const description = " a\r\n\tb: #c \0 \ud800 \u2028\u0085\ufeff \n\n";
+  await importTools(api, "exact", [{ name: "tool", description, inputSchema: {} }]);
+  await review(api, "exact");
+  await api.publish("agent: exact\n");
+  await setCells(api, ["exact"], ["exact/tool"], "low");
+  await api.publish((await draftOf(api, "exact")).source);
+  const { live } = await api.admin("GET /api/v1/matrix/cell", { query: { agent: "exact", tool: "exact/tool" } });
+  expect(live.description).toBe(description);
 });
