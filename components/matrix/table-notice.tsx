@@ -9,6 +9,7 @@ const TABLES = [
   { table: "write", words: "files it may write", kinds: ["write", "patch"] },
   { table: "commands", words: "commands", kinds: ["command", "argv"] },
   { table: "hosts", words: "hosts", kinds: ["url", "prose"] },
+  { table: "tables", words: "SQL tables", kinds: ["sql"] },
 ];
 
 type TableNoticeProps = { tool: string; entry: JsonObject; tables: string[]; agent: ReactNode };

@@ -10,13 +10,26 @@ import { Disclosure } from "./controls/disclosure";
 import { ProblemCount, Problems } from "./controls/problems";
 import { TypingPause } from "./controls/typed-text";
 import { labelFor, objectIn } from "./controls/values";
-import { SchemaField } from "./schema/schema-field";
+import { SchemaField, Unset } from "./schema/schema-field";
 import { choicesOf, isText, POLICY_KEYS } from "./schema/shapes";
 import { schemaOfKey } from "./schema/tailor";
 import { TestsForm } from "./tests-form";
 import { ToolsForm } from "./tools-form";
 
 const TYPING_PAUSE_MS = 300;
+
+/** For any other key, being there at all may mean something. */
+const SAME_WHEN_EMPTY = [
+  ...Object.keys(tables),
+  "skills",
+  "tasks",
+  "budgets",
+  "filters",
+  "approvals",
+  "limits",
+  "breaker",
+];
+const isEmpty = (value: unknown) => isObject(value) && Object.keys(value).length === 0;
 
 const LEADING: Record<string, string[]> = {
   Tools: ["tools"],
@@ -26,6 +39,7 @@ const LEADING: Record<string, string[]> = {
   "Files it may write": ["write"],
   Commands: ["commands"],
   Hosts: ["hosts"],
+  "SQL tables": ["tables"],
 };
 const TRAILING: Record<string, string[]> = { "Task types": ["tasks"], Tests: ["tests"] };
 
@@ -84,7 +98,7 @@ function Extent({ keys, policy }: { keys: string[]; policy: JsonObject }) {
   if (keys.every((one) => policy[one] === undefined)) return null;
   const members = typeof policy[key] === "object" ? Object.values(policy[key] ?? {}) : [];
   if (key in tables) return <Badge>{members.filter(Array.isArray).flat().length}</Badge>;
-  return <Badge>{["tools", "skills", "tasks", "tests"].includes(key) ? members.length : "Set"}</Badge>;
+  return <Badge>{["tools", "skills", "budgets", "tasks", "tests"].includes(key) ? members.length : "Set"}</Badge>;
 }
 
 function KeyForm({ name, draft, alone }: { name: string; draft: AgentDraft; alone: boolean }) {
@@ -94,8 +108,8 @@ function KeyForm({ name, draft, alone }: { name: string; draft: AgentDraft; alon
 
   function change(next: unknown) {
     const value = name in tables ? withoutEmptyLists(next) : next;
-    const isEmpty = value === undefined || (isObject(value) && Object.keys(value).length === 0);
-    draft.edit([isEmpty ? { op: "remove", path } : { op: "set", path, value }]);
+    const isUnset = value === undefined || (isEmpty(value) && SAME_WHEN_EMPTY.includes(name));
+    draft.edit([isUnset ? { op: "remove", path } : { op: "set", path, value }]);
   }
 
   const label = typeof schema.title === "string" ? schema.title : labelFor(name);
@@ -107,6 +121,7 @@ function KeyForm({ name, draft, alone }: { name: string; draft: AgentDraft; alon
       {name !== "tools" && name !== "tests" && (
         <SchemaField bare schema={schema} label={label} at={path} value={policy[name]} onChange={change} />
       )}
+      {isEmpty(policy[name]) && <Unset what={label} onClick={() => change(undefined)} />}
     </>
   );
 }

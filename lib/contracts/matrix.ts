@@ -63,7 +63,7 @@ export const matrixEndpoints = {
       listed: z.boolean(),
       entry: entry.nullable().describe("As drafted; else what granting would copy; null when it can't be granted."),
       live: entry.nullable(),
-      tables: z.array(z.string()).describe("Which of read, write, commands and hosts the draft has."),
+      tables: z.array(z.string()).describe("Which of read, write, commands, hosts and tables the draft has."),
     }),
   },
   "POST /api/v1/matrix/edits": {

@@ -14,7 +14,8 @@ import {
 import { ProblemCount, ProblemText, useProblem } from "@/components/policy-forms/controls/problems";
 import { TypedText } from "@/components/policy-forms/controls/typed-text";
 import {
-  jsonOrText, jsonTextFor,
+  jsonOrText,
+  jsonTextFor,
   labelFor,
   listIn,
   numberOrText,
@@ -27,7 +28,17 @@ import { Button } from "@/components/ui/button";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import type { DocumentPath } from "@/lib/policy/rule-path";
-import { blankFor, choicesOf, exampleFor, fits, isText, propertiesOf, typesOf, variantLabel, variantsOf } from "./shapes";
+import {
+  blankFor,
+  choicesOf,
+  exampleFor,
+  fits,
+  isText,
+  propertiesOf,
+  typesOf,
+  variantLabel,
+  variantsOf,
+} from "./shapes";
 
 export type SchemaFieldProps = {
   schema: JsonObject;
@@ -64,7 +75,12 @@ function Single({ schema, label, at, value, onChange }: SchemaFieldProps) {
   const parse = isText(schema) ? asText : jsonOrText;
   const isLong = schema.contentMediaType !== undefined || (typeof value === "string" && value.includes("\n"));
   return (
-    <Field label={label} hint={hintOf(schema)} error={useProblem(at)} className={isLong ? undefined : "@md:col-span-1!"}>
+    <Field
+      label={label}
+      hint={hintOf(schema)}
+      error={useProblem(at)}
+      className={isLong ? undefined : "@md:col-span-1!"}
+    >
       {choices ? (
         <Choice choices={[undefined, ...choices]} value={value} onChange={onChange} wording={choiceWords} />
       ) : (
@@ -109,7 +125,7 @@ function ValueList({ schema, label, at, value, onChange }: SchemaFieldProps) {
   );
 }
 
-function Unset({ what, onClick, children }: { what: string; onClick: () => void; children?: ReactNode }) {
+export function Unset({ what, onClick, children }: { what: string; onClick: () => void; children?: ReactNode }) {
   return (
     <p className="flex items-center gap-2 text-muted text-xs">
       {children}

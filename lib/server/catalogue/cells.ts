@@ -31,7 +31,7 @@ export const readCell: Handler<"GET /api/v1/matrix/cell"> = async (services, { q
     listed: held !== undefined,
     entry: held || definition ? { ...definition, ...held } : null,
     live: new Map(toolsIn(live && JSON.parse(live.document))).get(tool) ?? null,
-    tables: Object.keys(tables).filter((name) => policy[name] !== undefined),
+    tables: [...Object.keys(tables), "tables"].filter((name) => policy[name] !== undefined),
   };
 };
 

@@ -36,7 +36,8 @@ export const reviewTools: Handler<"POST /api/v1/catalogue/reviews"> = (services,
 function acceptance(row: CatalogueTool, pending: ToolDefinition) {
   const accepted = { accepted: row.pending, acceptedDigest: row.pendingDigest, summary: summaryOf(pending) };
   const before = definitionIn(row.accepted);
-  if (!before) return row.kindsConfirmed ? accepted : { ...accepted, kinds: JSON.stringify(kindsSuggestedFor(row.name, pending)) };
+  if (!before)
+    return row.kindsConfirmed ? accepted : { ...accepted, kinds: JSON.stringify(kindsSuggestedFor(row.name, pending)) };
   // What a person settled for the old arguments stands; only new ones get suggestions.
   const kept = Object.entries(JSON.parse(row.kinds)).filter(([path]) => holdsText(pending, path));
   const added = Object.entries(kindsSuggestedFor(row.name, pending)).filter(([path]) => !holdsText(before, path));

@@ -18,7 +18,11 @@ const input = {
 test("the builder offers nested and listed fields, but no name that a path can't spell", () => {
   const paths = argumentsOf(input).map(({ path }) => path);
   expect(paths).toEqual(["order", "order.lines", "order.lines.quantity", "note", "state"]);
-  expect(argumentAt(input, "order.lines.quantity")).toMatchObject({ types: ["number"], inList: true, mayBeAbsent: true });
+  expect(argumentAt(input, "order.lines.quantity")).toMatchObject({
+    types: ["number"],
+    inList: true,
+    mayBeAbsent: true,
+  });
 });
 
 test("a schema that refers to itself ends", () => {
