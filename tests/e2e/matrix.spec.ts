@@ -61,8 +61,15 @@ for (const { server: name, text, plain, read, guarded, argument, write } of LIST
       const page = await signedIn("author");
       await page.goto("/tools");
       await button(page, "Import tools").click();
-      const file = { name: `${name}.json`, mimeType: "application/json", buffer: Buffer.from(text) };
-      await page.getByLabel("Choose a file").setInputFiles(file);
+      const dataTransfer = await page.evaluateHandle(
+        ([name, text]) => {
+          const dropped = new DataTransfer();
+          dropped.items.add(new File([`\uFEFF${text}`], `${name}.json`));
+          return dropped;
+        },
+        [name, text],
+      );
+      await page.getByLabel("Tool list").dispatchEvent("drop", { dataTransfer });
       await expect(page.getByLabel("Tool list")).not.toBeEmpty();
       await button(page, "Import").click();
       await button(page, "Accept all").click();
@@ -199,4 +206,20 @@ test("a reported change waits with its diff, and accepting it offers to update t
   await page.getByLabel("What project names").selectOption("A URL");
   await button(page, "Confirm and save").click();
   await expect(button(page, "Update the drafts")).toBeVisible();
+});
+
+test("a selection too large for one request reaches every agent", async ({ admin, signedIn }) => {
+  const agents = Array.from({ length: 22 }, (_, n) => `herd-${n}`);
+  await Promise.all(agents.map((agent) => publish(admin, agent)));
+  const page = await signedIn("author");
+  await page.goto("/matrix?agents=herd&q=http_request");
+  await page.getByRole("grid").press("Control+a");
+  await page.keyboard.press("h");
+  await button(page, "Change the drafts").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  const { items } = await admin("GET /api/v1/drafts");
+  expect(items.filter(({ agent }) => agents.includes(agent))).toHaveLength(22);
+  await page.getByRole("grid").press("End");
+  await expect(cell(page, "http_request", "herd-21")).toBeInViewport();
+  await expect(cell(page, "http_request", "herd-0")).toHaveCount(0);
 });
