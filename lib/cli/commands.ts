@@ -14,6 +14,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   import: { summary: "Make one policy from files in other formats", load: () => import("./import") },
   export: { summary: "Write a policy's files into a folder", load: () => import("./export") },
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
+  mcp: { summary: "Govern MCP servers through a gateway", load: () => import("./mcp") },
   apply: { summary: "Publish policies", load: () => import("./apply") },
   "export-log": { summary: "Export the audit log, or a checkpoint of it", load: () => import("./export-log") },
   verify: { summary: "Check an audit export, offline", load: () => import("./verify") },

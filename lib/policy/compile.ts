@@ -9,7 +9,7 @@ import { type Place, parseFolder } from "./paths/place";
 import { quote, Refusal } from "./refusal";
 import { type DocumentPath, pathOfRule } from "./rule-path";
 import type { PolicyDocument } from "./schema/document";
-import { BUILT_IN_TOOLS } from "./tools/built-in";
+import { builtInTool } from "./tools/built-in";
 import { type SchemaCheck, SchemaCompiler } from "./tools/json-schema";
 import { Targets } from "./tools/targets";
 import { Tool } from "./tools/tool";
@@ -113,7 +113,7 @@ export class Policy {
       const args = argumentsOf(call);
       const inquiry = new Inquiry(layers, this.workspace, call.context ?? undefined, disk, undefined);
       const listed = this.toolNamed(call.tool);
-      const builtIn = own(BUILT_IN_TOOLS, call.tool);
+      const builtIn = builtInTool(call.tool);
       (listed?.targets ?? new Targets({}, builtIn, () => true)).judge(args, inquiry);
       if (listed || builtIn)
         for (const argument of listed?.extraArguments(args) ?? []) mentionAll(inquiry, args[argument]);

@@ -38,6 +38,8 @@ export interface ConnectOptions {
    * cache that was renewed within the last poll, and reaches the server only to renew an older one or to ask an approver.
    */
   passive?: boolean;
+  /** Called when a policy, or the breaker's state, may have changed. */
+  onChange?(): void;
   /** Told of trouble that fails no call. A process warning when absent. */
   onWarning?(message: string): void;
 }
@@ -55,7 +57,10 @@ export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> 
   let presence: Presence | undefined;
   const cache = folder ? new BundleCache(folder) : undefined;
   const barredFolders = folder ? allStateFolders(folder) : [];
-  const onChange = () => presence?.report();
+  const onChange = () => {
+    void presence?.report();
+    options.onChange?.();
+  };
   const source = new BundleSource({ api: background, key, cache, barredFolders, warn, onChange });
   try {
     const { head, agents } =

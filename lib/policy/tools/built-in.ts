@@ -1,21 +1,25 @@
 import { type JsonObject, own } from "@/lib/policy/json";
 import type { Kind, ToolDocument } from "@/lib/policy/schema/tools";
+import { FILESYSTEM_TOOLS, MCP_METHODS } from "./mcp-built-in";
 
 /**
  * Beyond a policy's own kinds:
  * - `search`: a folder that is read with all that it holds
+ * - `moved`: a file or folder that is read and removed with all that it holds
  * - `glob`: a file pattern, which may climb out of the folder that is searched
  * - `files`: such a pattern, whose files are all read
  * - `argv`: a command line, or the words of one command as a list
  * - `patch`: a patch that names the files it changes
  * - `prose`: text whose URLs are fetched
  */
-export type BuiltInKind = Kind | "search" | "glob" | "files" | "argv" | "patch" | "prose";
+export type BuiltInKind = Kind | "search" | "moved" | "glob" | "files" | "argv" | "patch" | "prose";
 
 export interface BuiltInTool {
   readonly kinds: Readonly<Record<string, BuiltInKind>>;
   /** Its other arguments. Absent for a tool that touches nothing and takes any. */
   readonly others?: string;
+  /** Arguments that every call has, where the kinds don't tell. */
+  readonly always?: string;
   /** Arguments that name the folder it works in. */
   readonly folder?: string;
   /** It reads the current folder when it is given none; any other tool must be given something to judge. */
@@ -129,6 +133,13 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
   Delete: { kinds: { file_path: "write", path: "write" }, others: "" },
 };
 
+export function builtInTool(name: string): BuiltInTool | undefined {
+  const onServer = name.slice(name.indexOf("/") + 1);
+  return onServer === name
+    ? own(BUILT_IN_TOOLS, name)
+    : (own(FILESYSTEM_TOOLS, onServer) ?? own(MCP_METHODS, onServer));
+}
+
 export function namesIn(list: string | undefined): string[] {
   return list ? list.split(" ") : [];
 }
@@ -141,12 +152,12 @@ function builtInInput(tool: BuiltInTool): JsonObject {
     type: "object",
     properties: Object.fromEntries([...judged, ...namesIn(tool.others)].map((name) => [name, {}])),
     // A call that uses another host's name for it leaves the condition unevaluable, and so is denied.
-    required: isOnlyOne ? judged : [],
+    required: tool.always ? namesIn(tool.always) : isOnlyOne ? judged : [],
   };
 }
 
 /** The schema that a tool's argument paths are checked against: its own, or the built-in one. */
 export function inputOf(name: string, tool: ToolDocument): JsonObject | undefined {
-  const builtIn = own(BUILT_IN_TOOLS, name);
+  const builtIn = builtInTool(name);
   return tool.input ?? (builtIn && builtInInput(builtIn));
 }

@@ -16,6 +16,7 @@ interface Target {
   readonly kind: BuiltInKind;
 }
 
+const SHALLOW: Partial<Record<BuiltInKind, BuiltInKind>> = { search: "read", moved: "write" };
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to):(.*)$/s;
 
 /** Finds what a tool's arguments name, and has each looked up in its table. */
@@ -30,8 +31,7 @@ export class Targets {
     const inherited = Object.entries(builtIn?.kinds ?? {}).filter(([argument]) => isNamed(argument));
     const kinds: Record<string, BuiltInKind> = { ...Object.fromEntries(inherited), ...tool.kinds };
     // Saying `read` of a search tool's folder doesn't make the search shallow.
-    for (const [argument, kind] of inherited)
-      if (kind === "search" && kinds[argument] === "read") kinds[argument] = kind;
+    for (const [argument, kind] of inherited) if (kinds[argument] === SHALLOW[kind]) kinds[argument] = kind;
     this.targets = Object.entries(kinds).map(([path, kind]) => ({ path, keys: path.split("."), kind }));
     this.kinds = new Set(Object.values(kinds));
     this.folderArguments = namesIn(builtIn?.folder);
@@ -77,6 +77,8 @@ export class Targets {
     else if (kind === "sql") judgeSql(inquiry, text);
     else if (kind === "command" || kind === "argv") judgeCommandLine(inquiry, text, this.foldersOf(args, inquiry));
     else if (kind === "search") judgePath(inquiry, "read", text, inquiry.site.cwd, true);
+    else if (kind === "moved")
+      for (const access of ["read", "write"] as const) judgePath(inquiry, access, text, inquiry.site.cwd, true);
     else if (kind === "glob") for (const folder of this.foldersOf(args, inquiry)) judgeGlob(inquiry, text, folder);
     else if (kind === "files") judgeGlob(inquiry, text, inquiry.site.cwd, true);
     else if (kind === "patch") judgePatch(inquiry, text);

@@ -1,11 +1,11 @@
 import { decisionAt } from "@/lib/policy/decision";
 import type { Inquiry } from "@/lib/policy/inquiry";
-import { type JsonObject, own } from "@/lib/policy/json";
+import type { JsonObject } from "@/lib/policy/json";
 import type { Tables } from "@/lib/policy/layer";
 import { quote, Refusal } from "@/lib/policy/refusal";
 import type { TableName } from "@/lib/policy/schema/tables";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
-import { BUILT_IN_TOOLS, type BuiltInKind, inputOf } from "./built-in";
+import { type BuiltInKind, builtInTool, inputOf } from "./built-in";
 import { argumentNames } from "./declared";
 import type { SchemaCheck, SchemaCompiler } from "./json-schema";
 import { RuleSet } from "./rules";
@@ -17,6 +17,7 @@ const TABLE_OF: Record<Exclude<BuiltInKind, "sql">, TableName> = {
   glob: "read",
   files: "read",
   write: "write",
+  moved: "write",
   patch: "write",
   command: "commands",
   argv: "commands",
@@ -38,7 +39,7 @@ export class Tool {
     private readonly document: ToolDocument,
     schemas: SchemaCompiler,
   ) {
-    const builtIn = own(BUILT_IN_TOOLS, name);
+    const builtIn = builtInTool(name);
     const names = argumentNames(inputOf(name, document) ?? {});
     this.argumentNames = !document.input && builtIn && builtIn.others === undefined ? undefined : names;
     this.acceptsExtra = document.extra_args === "allow";

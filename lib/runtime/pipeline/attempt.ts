@@ -116,6 +116,8 @@ export class Attempt {
     const agent = this.policy();
     const rejection = task.state.rejected.find(([name]) => name === tool);
     if (rejection) throw refusal("rejected", rejection[1]);
+    const objection = this.options.objection?.();
+    if (objection) throw refusal("denied", objection);
     const call = { tool, args, context };
     const facts: Facts = {
       now: Date.now(),

@@ -72,6 +72,8 @@ export interface AuthorizeOptions {
   disk?: Disk;
   /** The text that a write would replace, so that the approver sees a diff. Left out past 200,000 characters. */
   currentText?: string;
+  /** The host's own reason to deny the call, if it has one. Asked each time that the call is judged. */
+  objection?(): string | undefined;
   /** Called when an approver has been asked. */
   onWaiting?(handle: ApprovalHandle): void;
 }

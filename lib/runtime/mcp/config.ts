@@ -1,0 +1,148 @@
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, resolve, sep } from "node:path";
+import { parseEnv } from "node:util";
+import * as z from "zod";
+import { type DataFile, readJson } from "@/lib/policy/import/json-file";
+import { formatNote, ImportError } from "@/lib/policy/import/notes";
+import { isObject, own } from "@/lib/policy/json";
+import { quote } from "@/lib/policy/refusal";
+import { type DocumentPath, formatPath } from "@/lib/policy/rule-path";
+import { name as nameSchema } from "@/lib/policy/schema/common";
+import { looksSecret, type ServerSpec } from "./server-spec";
+
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+const MAX_SERVERS = 100;
+const WRAPPERS = [["mcpServers"], ["servers"], ["mcp", "servers"]];
+const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String);
+const words = z.record(z.string(), word).nullish();
+
+/** Keys that only some client knows are left alone. */
+const entrySchema = z.object({
+  type: z.string().optional(),
+  command: z.string().trim().min(1).optional(),
+  args: z.array(word).nullish(),
+  env: words,
+  envFile: z.string().optional(),
+  cwd: z.string().optional(),
+  url: z.string().optional(),
+  httpUrl: z.string().optional(),
+  serverUrl: z.string().optional(),
+  headers: words,
+  disabled: z.boolean().optional(),
+  enabled: z.boolean().optional(),
+});
+
+/** Reads JSON as editors write it. Its errors name the file and the line. */
+export function readSettings<Value>(file: string, text: string, read: (data: DataFile) => Value): Value {
+  try {
+    return read(readJson(text));
+  } catch (error) {
+    if (!(error instanceof ImportError)) throw error;
+    throw new Error(formatNote({ file, line: error.line, message: error.message }));
+  }
+}
+
+export function parseAt<Value>(schema: z.ZodType<Value>, value: unknown, at: DocumentPath, data: DataFile): Value {
+  const { data: parsed, error } = schema.safeParse(value);
+  if (!error) return parsed;
+  const [{ path, message }] = error.issues as [z.core.$ZodIssue];
+  const place = [...at, ...path] as DocumentPath;
+  throw new ImportError(`${formatPath(place) || "The file"}: ${message}.`, data.lineOf(place));
+}
+
+/** Fills in `${NAME}`, `${env:NAME}` and `${NAME:-default}`. */
+export function expand(
+  text: string,
+  variables: Variables,
+  line?: number,
+  onUse?: (name: string, value: string) => void,
+) {
+  return text.replace(/\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}/g, (whole, name: string, fallback?: string) => {
+    const given = own(variables, name);
+    const value = fallback === undefined ? given : given || fallback;
+    if (value !== undefined) {
+      onUse?.(name, value);
+      return value;
+    }
+    const remedy = name.includes(":") ? "Only an editor can fill that in: name an environment variable" : "Set it";
+    throw new ImportError(`${whole} has no value. ${remedy}, or give a default after :-.`, line);
+  });
+}
+
+/** The servers in the configuration file of Claude, Cursor, VS Code, Gemini CLI or Windsurf. */
+export function readConfig(file: string, text: string, environment: Variables): ServerSpec[] {
+  const folder = dirname(resolve(file));
+  const workspaceFolder = /^\.(?:vscode|cursor|gemini)$/.test(basename(folder)) ? dirname(folder) : folder;
+  const editors = { workspaceFolder, workspaceFolderBasename: basename(workspaceFolder), userHome: homedir() };
+  const variables = { ...environment, ...editors, pathSeparator: sep, "/": sep };
+
+  return readSettings(file, text, (data) => {
+    const valueAt = (path: string[]) =>
+      path.reduce((node, key) => (isObject(node) ? own(node, key) : undefined), data.value);
+    const wrappers = WRAPPERS.filter((path) => valueAt(path) !== undefined);
+    if (wrappers.length > 1)
+      throw new ImportError(`It lists servers under both ${wrappers.map(formatPath).join(" and ")}. Keep one.`);
+    const [wrapper = []] = wrappers;
+    const entries = Object.entries(parseAt(z.record(z.string(), z.unknown()), valueAt(wrapper), wrapper, data));
+    if (entries.length > MAX_SERVERS) throw new ImportError(`It lists more than ${MAX_SERVERS} servers.`);
+
+    const specs = new Map<string, ServerSpec>();
+    for (const [key, value] of entries.filter(([key]) => key !== "$schema")) {
+      const spec = specOf(key, value, [...wrapper, key], data, variables);
+      if (!spec) continue;
+      if (specs.has(spec.name))
+        throw new ImportError(`Two servers would be named ${spec.name}. Rename one.`, data.lineOf([...wrapper, key]));
+      specs.set(spec.name, spec);
+    }
+    if (specs.size === 0) throw new ImportError('It lists no server to start. Put them under "mcpServers".');
+    return [...specs.values()];
+  });
+}
+
+function specOf(
+  key: string,
+  value: unknown,
+  at: string[],
+  data: DataFile,
+  variables: Variables & { workspaceFolder: string },
+) {
+  const entry = parseAt(entrySchema, value, at, data);
+  if (entry.disabled || entry.enabled === false) return undefined;
+  const fault = (message: string) => new ImportError(`The server ${quote(key)} ${message}`, data.lineOf(at));
+  // Two underscores part a server's name from its tool's.
+  const name = key
+    .normalize("NFC")
+    .replace(/[^\p{L}\p{N}._-]+/gu, "-")
+    .replace(/_+/g, "_")
+    .replace(/^[._-]+|[._-]+$/g, "");
+  if (!nameSchema.safeParse(name).success) throw fault("needs a name of 1 to 100 letters, digits, dots and dashes.");
+
+  const embedded: string[] = [];
+  const fill = (text: string, ...path: (string | number)[]) =>
+    expand(text, variables, data.lineOf([...at, ...path]), (variable, filled) => {
+      if (path[0] === "headers" || looksSecret(variable)) embedded.push(filled);
+    });
+  const fillAll = (field: "env" | "headers") =>
+    Object.entries(entry[field] ?? {}).map(([key, text]) => [key, fill(text, field, key)] as const);
+  const inWorkspace = (field: "cwd" | "envFile") =>
+    entry[field] && resolve(variables.workspaceFolder, fill(entry[field], field));
+
+  const address = entry.httpUrl ?? entry.serverUrl ?? entry.url;
+  if (address !== undefined && entry.command !== undefined) throw fault('has both a "command" and a "url". Keep one.');
+  if (address !== undefined) {
+    const url = fill(address, "url").trim();
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+      throw fault("needs a url that starts with http:// or https://.");
+    const headers = Object.fromEntries(fillAll("headers").filter(([, text]) => text.trim() !== ""));
+    return { name, url, headers, isSse: entry.type === "sse", embedded };
+  }
+  if (entry.command === undefined) throw fault('has neither a "command" nor a "url".');
+
+  const envFile = inWorkspace("envFile");
+  const fromFile = envFile ? parseEnv(new TextDecoder().decode(readFileSync(envFile))) : {};
+  const env = { ...(fromFile as Record<string, string>), ...Object.fromEntries(fillAll("env")) };
+  const args = (entry.args ?? []).map((text, index) => fill(text, "args", index));
+  return { name, command: fill(entry.command, "command"), args, env, cwd: inWorkspace("cwd"), embedded };
+}
