@@ -1,7 +1,9 @@
 "use client";
 
+import Link from "next/link";
 import { api } from "@/components/api/client";
 import { useCreateKey } from "@/components/settings/queries";
+import { agentPath } from "@/components/shell/paths";
 import { useAgentNames } from "@/components/shell/queries";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
@@ -10,15 +12,21 @@ import { Field } from "@/components/ui/field";
 import { Form, textOf } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
+import { Segmented } from "@/components/ui/segmented";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { ApiError } from "@/lib/client";
 import { FirstCall } from "./first-call";
 import { usePublishStarter } from "./queries";
-import { installCommand, runCommand, starterPolicy, starterProgram } from "./starter";
+import { installCommand } from "./starter";
 import { Step } from "./step";
+import { WAYS, type WayName, type WayStep } from "./ways";
+
+const WAY_NAMES = Object.keys(WAYS) as WayName[];
 
 export function ConnectAgent() {
-  const [address, setAddress] = useUrlState({ agent: "" });
+  const [address, setAddress] = useUrlState({ agent: "", way: "sdk" });
+  const wayName = WAY_NAMES.find((name) => name === address.way) ?? "sdk";
+  const way = WAYS[wayName];
   // The name goes into code that is pasted into a terminal, so a link can't choose it freely.
   const agent = useAgentNames().find((name) => name === address.agent);
   const createKey = useCreateKey();
@@ -28,21 +36,28 @@ export function ConnectAgent() {
 
   return (
     <Page width="narrow" className="gap-7">
-      <PageHeader
-        title="Connect your agent"
-        description="Put a Node.js program under a policy. It needs Node 20.19 or later."
+      <PageHeader title="Connect your agent" description={`${way.description} It needs Node 20.19 or later.`} />
+      <Segmented
+        label="What to connect"
+        className="self-start"
+        value={wayName}
+        disabled={Boolean(agent)}
+        onChange={(way) => setAddress({ way })}
+        options={WAY_NAMES.map((value) => ({ value, label: WAYS[value].label }))}
       />
       <ol>
         <Step number={1} title="Name it" state={agent ? "done" : "open"}>
           {agent ? (
-            <details className="text-muted">
-              <summary className="touch-target">
-                <Code>{agent}</Code> was given a starter policy in production.
-              </summary>
-              <CodeBlock code={starterPolicy(agent)} label="starter policy" className="mt-2.5 text-ink" />
-            </details>
+            <p className="text-muted">
+              <Code>{agent}</Code> was given{" "}
+              <Link href={agentPath(agent)} className="link">
+                a starter policy
+              </Link>{" "}
+              in production.
+            </p>
           ) : (
             <NameForm
+              policyOf={way.policy}
               onPublished={(name) => {
                 setAddress({ agent: name });
                 makeKey(name);
@@ -51,42 +66,51 @@ export function ConnectAgent() {
           )}
         </Step>
         <Step number={2} title="Install the runtime" state={state}>
-          <p className="text-muted">In your project's folder. The package comes from this server.</p>
+          <p className="text-muted">
+            {!way.isGlobal && "In your project's folder. "}The package comes from this server.
+          </p>
           <CodeBlock
-            code={installCommand(location.origin + api.url("GET /api/v1/runtime/gatehouse-runtime.tgz"))}
+            code={installCommand(location.origin + api.url("GET /api/v1/runtime/gatehouse-runtime.tgz"), way.isGlobal)}
             label="install command"
           />
         </Step>
-        <Step number={3} title="Wrap your tool calls" state={state}>
-          <p className="text-muted">
-            Save this as <Code>agent.mjs</Code>.
-          </p>
-          {agent && <CodeBlock code={starterProgram(agent)} label="program" />}
-        </Step>
-        <Step number={4} title="Run it with its key" state={state}>
-          {key ? (
-            <>
-              <p className="text-muted">Copy the key now. It is not shown again, and it acts only for this agent.</p>
-              <CodeBlock code={runCommand(location.origin, key)} label="run command" />
-            </>
-          ) : (
-            <>
-              <p className="text-muted">A key is shown only once. If you no longer have it, create another.</p>
-              <Button className="self-start" pending={createKey.isPending} onClick={() => agent && makeKey(agent)}>
-                Create a key
-              </Button>
-              <ErrorCallout error={createKey.error} />
-            </>
-          )}
-        </Step>
+        {way.steps.map(({ title, text, code }: WayStep, index) => (
+          <Step key={title} number={3 + index} title={title} state={state}>
+            {text && <p className="text-muted">{text}</p>}
+            {code?.holdsKey && (
+              <p className="text-muted">
+                {key
+                  ? "Copy the key now. It is not shown again, and it acts only for this agent."
+                  : "A key is shown only once. If you no longer have it, create another."}
+              </p>
+            )}
+            {code?.holdsKey && !key ? (
+              <>
+                <Button className="self-start" pending={createKey.isPending} onClick={() => agent && makeKey(agent)}>
+                  Create a key
+                </Button>
+                <ErrorCallout error={createKey.error} />
+              </>
+            ) : (
+              code &&
+              agent && <CodeBlock code={code.of({ agent, url: location.origin, key: key ?? "" })} label={code.label} />
+            )}
+          </Step>
+        ))}
         {agent ? <FirstCall agent={agent} /> : <Step number={5} title="See the first call arrive" state="later" />}
       </ol>
     </Page>
   );
 }
 
-function NameForm({ onPublished }: { onPublished: (agent: string) => void }) {
-  const publish = usePublishStarter();
+function NameForm({
+  policyOf,
+  onPublished,
+}: {
+  policyOf: (agent: string) => Promise<string>;
+  onPublished: (agent: string) => void;
+}) {
+  const publish = usePublishStarter(policyOf);
   const { error } = publish;
   // The name is all that varies in the starter policy, so it is what any fault in that policy is about.
   const fault = error instanceof ApiError ? error.errors[0] : undefined;

@@ -8,6 +8,7 @@ import { Step } from "./step";
 export function FirstCall({ agent }: { agent: string }) {
   const { data } = useRecentRequests({ agent, limit: 5 });
   const request = data?.items.find(({ allowed, asked, denied }) => allowed + asked + denied > 0);
+  const isWaiting = request && request.asked > 0 && !request.finished;
   return (
     <Step number={5} title="See the first call arrive" state={request ? "done" : "open"}>
       <div role="status">
@@ -15,7 +16,7 @@ export function FirstCall({ agent }: { agent: string }) {
           <Callout tone="success" title={`${agent} is connected`}>
             {request.finished
               ? "Its task has finished."
-              : "Its first call arrived. The refund waits until you answer it in the inbox."}
+              : `Its first call arrived.${isWaiting ? " One waits for your answer in the inbox." : ""}`}
           </Callout>
         ) : (
           <p className="flex items-center gap-2.5 rounded-lg border border-line-strong border-dashed px-3.5 py-3 text-muted">
@@ -26,7 +27,7 @@ export function FirstCall({ agent }: { agent: string }) {
       </div>
       {request && (
         <div className="flex flex-wrap gap-2">
-          {!request.finished && (
+          {isWaiting && (
             <ButtonLink href="/inbox" variant="primary">
               Open the inbox
             </ButtonLink>

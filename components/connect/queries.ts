@@ -1,8 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
-import { starterPolicy } from "./starter";
 
-export function usePublishStarter() {
+export function usePublishStarter(policyOf: (agent: string) => Promise<string>) {
   return useMutation({
     async mutationFn(agent: string) {
       const { items } = await api("GET /api/v1/agents");
@@ -13,7 +12,7 @@ export function usePublishStarter() {
       }
       // Base version 0 keeps the starter from ever replacing a live policy.
       return api("POST /api/v1/policies", {
-        body: { source: starterPolicy(agent), message: "Starter policy", base_version: 0 },
+        body: { source: await policyOf(agent), message: "Starter policy", base_version: 0 },
       });
     },
     meta: { topics: ["agents"] },

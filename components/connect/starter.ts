@@ -52,11 +52,43 @@ await task.finish({ output });
 await gatehouse.close();`;
 }
 
-/** Kept as a file, since a lockfile that points at the server would break when the server is upgraded. */
-export function installCommand(packageUrl: string): string {
-  return `curl -fsSO ${packageUrl} && npm install ./${RUNTIME_PACKAGE_FILE}`;
+export function toolFreePolicy(agent: string): string {
+  return `agent: ${JSON.stringify(agent)}\ndescription: Uses MCP servers through the gateway\n\n# A tool that is not listed is denied.\ntools: {}\n`;
 }
 
-export function runCommand(url: string, key: string): string {
-  return `GATEHOUSE_URL=${url} \\\nGATEHOUSE_KEY=${key} \\\nnode agent.mjs`;
+/** Kept as a file, since a lockfile that points at the server would break when the server is upgraded. */
+export function installCommand(packageUrl: string, isGlobal: boolean): string {
+  return `curl -fsSO ${packageUrl} && npm install ${isGlobal ? "--global " : ""}./${RUNTIME_PACKAGE_FILE}`;
+}
+
+export interface Connection {
+  agent: string;
+  url: string;
+  key: string;
+}
+
+const settings = ({ url, key }: Connection) => `GATEHOUSE_URL=${url} \\\nGATEHOUSE_KEY=${key} \\\n`;
+
+export function runCommand(connection: Connection): string {
+  return `${settings(connection)}node agent.mjs`;
+}
+
+export function hookCommand(connection: Connection): string {
+  return `${settings(connection)}gatehouse hook claude-code --agent ${connection.agent} --install`;
+}
+
+export function gatewayConfig({ agent, url, key }: Connection): string {
+  return `{
+  "mcpServers": {
+    "files": {
+      "command": "gatehouse",
+      "args": ["mcp", "--agent", ${JSON.stringify(agent)}, "--server", "files", "--",
+               "npx", "-y", "@modelcontextprotocol/server-filesystem", "."],
+      "env": {
+        "GATEHOUSE_URL": ${JSON.stringify(url)},
+        "GATEHOUSE_KEY": ${JSON.stringify(key)}
+      }
+    }
+  }
+}`;
 }

@@ -1,10 +1,11 @@
 "use client";
 
 import { QueryClientProvider } from "@tanstack/react-query";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { useLiveUpdates } from "@/components/api/live-updates";
 import { createQueryClient } from "@/components/api/query-client";
 import { ViewerContext } from "@/components/api/viewer";
+import { installServiceWorker } from "@/components/notifications/service-worker";
 import { QueryState } from "@/components/ui/query-state";
 import { ApiError } from "@/lib/client";
 import { BottomBar } from "./bottom-bar";
@@ -56,6 +57,7 @@ function SignedIn({ children }: { children: ReactNode }) {
 
 function Frame({ live, children }: { live: boolean; children: ReactNode }) {
   const [searching, setSearching] = useState(false);
+  useEffect(installServiceWorker, []);
   const search = () => setSearching(true);
   useShortcuts(() => setSearching((open) => !open));
   return (

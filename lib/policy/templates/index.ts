@@ -17,13 +17,15 @@ function template(id: string, title: string, description: string, body: string):
   return { id, title, description, source };
 }
 
+export const CODING_TEMPLATE = template(
+  "coding",
+  "Coding agent",
+  "Edits, tests and commits inside its workspace, and asks before it pushes",
+  CODING,
+);
+
 export const TEMPLATES: readonly Template[] = [
-  template(
-    "coding",
-    "Coding agent",
-    "Edits, tests and commits inside its workspace, and asks before it pushes",
-    CODING,
-  ),
+  CODING_TEMPLATE,
   template("support", "Support agent", "Answers order questions, and refunds small amounts by itself", SUPPORT),
   template("analyst", "Read-only analyst", "Reads and searches the workspace, and changes nothing", ANALYST),
   template(
