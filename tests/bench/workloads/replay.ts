@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { applyEdits } from "@/lib/policy/editing/edits";
 import { TEMPLATES } from "@/lib/policy/templates";
 import { alternate, percentile } from "@/tests/bench/support/measure";
 import { startGatehouse } from "@/tests/bench/support/programs";
@@ -27,28 +28,32 @@ export default async function run() {
     daysAgo: (6 * n) / CALLS,
   }));
   await recordCalls(server, "coder", calls);
-  const body = { source: source.replace(/^( {2}Write:\s+(?:\{ )?tier: )low/m, "$1high") };
-
   const waits = [];
-  const { seconds } = await alternate({
-    async seconds() {
-      let isDone = false;
-      const start = performance.now();
-      const review = server.admin("POST /api/v1/policies/review", { body }).finally(() => {
-        isDone = true;
-      });
-      while (!isDone) {
-        const asked = performance.now();
-        await server.admin("GET /api/v1/environments");
-        waits.push(performance.now() - asked);
-        await sleep(10);
-      }
-      const { replay } = await review;
-      if (replay.calls !== CALLS || replay.narrower !== CALLS / 4)
-        throw new Error(`A wrong replay: ${JSON.stringify(replay)}`);
-      return (performance.now() - start) / 1000;
-    },
+
+  async function timeReview(edit) {
+    let isDone = false;
+    const start = performance.now();
+    const body = { source: applyEdits(source, [edit]) };
+    const review = server.admin("POST /api/v1/policies/review", { body }).finally(() => {
+      isDone = true;
+    });
+    while (!isDone) {
+      const asked = performance.now();
+      await server.admin("GET /api/v1/environments");
+      waits.push(performance.now() - asked);
+      await sleep(10);
+    }
+    const { replay } = await review;
+    if (replay.calls !== CALLS || replay.narrower !== CALLS / 4)
+      throw new Error(`A wrong replay: ${JSON.stringify(replay)}`);
+    return (performance.now() - start) / 1000;
+  }
+
+  const { tool, table } = await alternate({
+    tool: () => timeReview({ op: "set", path: ["tools", "Write", "tier"], value: "high" }),
+    table: () => timeReview({ op: "append", path: ["write", "high"], value: "src/**" }),
   });
-  report("The whole review", seconds, "s", { atMost: 5 });
+  report("A change to one tool", tool, "s", { atMost: 5 });
+  report("A change to a table, so every call is judged twice", table, "s", { atMost: 5 });
   report("Another request meanwhile, p99", percentile(waits, 0.99), "ms");
 }

@@ -73,6 +73,18 @@ test.each([
   expect(maskedReader({ agent: "a", tools: { mail: tool } })({ tool: "mail", ...lost })).toBe(expected);
 });
 
+test("a change to a table flips calls of a tool that is itself unchanged", async () => {
+  const live = { agent: freshName(), workspace: "/srv", tools: { read_file: { tier: "low" } }, read: { low: ["**"] } };
+  await api.publish(live);
+  await recordCalls(
+    api,
+    live.agent,
+    ["hr/a", "docs/a"].map((path) => ({ tool: "read_file", args: { path } })),
+  );
+  const { replay } = await review(changed(live, ["read.high", ["hr/**"]]));
+  expect(replay.flips).toMatchObject([{ before: "low", after: "high", count: 1 }]);
+});
+
 test("ending observe_until shows the calls that enforcing would stop", async () => {
   const enforced = shopPolicy(freshName());
   await api.publish({ ...enforced, observe_until: new Date(Date.now() + DAY).toISOString() });

@@ -47,10 +47,17 @@ function read({ pool }: Services, { environment, agent, days, signal, onProgress
       values,
     );
     await sql(`DECLARE calls CURSOR FOR SELECT body ${DECISIONS} ORDER BY occurred_at DESC LIMIT ${MAX_CALLS}`, values);
-    for (let done = 0; ; done += BATCH) {
+    // PostgreSQL reads the next batch while this one is judged. A scan that ends early leaves that one unawaited.
+    const fetchBatch = () => {
+      const batch = sql<{ body: string }>(`FETCH ${BATCH} FROM calls`);
+      batch.catch(() => {});
+      return batch;
+    };
+    for (let done = 0, batch = fetchBatch(); ; done += BATCH) {
       signal.throwIfAborted();
-      const rows = await sql<{ body: string }>(`FETCH ${BATCH} FROM calls`);
+      const rows = await batch;
       if (rows.length === 0) return { capped: total > MAX_CALLS };
+      batch = fetchBatch();
       onProgress?.(done, Math.min(total, MAX_CALLS));
       let turnEnds = performance.now() + TURN_MS;
       for (const { body } of rows) {

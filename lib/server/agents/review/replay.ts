@@ -8,8 +8,11 @@ import {
   judge,
   OUTCOME_OF,
   type Policy,
+  type PolicyDocument,
   type Tier,
 } from "@/lib/policy";
+import { sameValue } from "@/lib/policy/editing/rewrite";
+import { own } from "@/lib/policy/json";
 import type { Services } from "@/lib/server/services";
 import { maskedReader } from "./masked-reads";
 import { DAY_MS, type RecordedCall, type Scan, scanCalls } from "./recorded-calls";
@@ -40,6 +43,7 @@ export async function replayCalls(
   // While both only observe, what they would decide is all that can differ.
   const facts = { guardrails, now: live && isObserving(live, now) && isObserving(next, now) ? undefined : now };
   const readers = [maskedReader(live?.document), maskedReader(next.document)];
+  const unaffected = unaffectedTools(live?.document, next.document);
   const flips = new Map<string, Flip>();
   const counts = { calls: 0, unreplayable: 0, wider: 0, narrower: 0 };
   const approvals = { before: 0, after: 0 };
@@ -59,8 +63,8 @@ export async function replayCalls(
       countApprovals(recorded, recorded);
       return;
     }
-    const before = live ? judge(live, call, facts) : NOT_PUBLISHED;
     const after = judge(next, call, facts);
+    const before = !live ? NOT_PUBLISHED : unaffected.has(call.tool) ? after : judge(live, call, facts);
     countApprovals(before.tier, (after.observed ?? after).tier);
     if (before.tier === after.tier) return;
     counts[isStricter(after.tier, before.tier) ? "narrower" : "wider"]++;
@@ -77,6 +81,15 @@ export async function replayCalls(
     flips: [...flips.values()].sort((a, b) => b.count - a.count).slice(0, MAX_GROUPS),
     approvals_per_day: { before: perDay(approvals.before), after: perDay(approvals.after) },
   };
+}
+
+/** Tools whose calls both policies must judge alike, so that judging them once is enough. */
+function unaffectedTools(live: PolicyDocument | undefined, next: PolicyDocument): Set<string> {
+  const shared = ({ tools, tests, description, instructions, skills, ...rest }: PolicyDocument) => rest;
+  if (!live || !sameValue(shared(live), shared(next))) return new Set();
+  return new Set(
+    Object.keys(next.tools ?? {}).filter((tool) => sameValue(own(live.tools, tool), own(next.tools, tool))),
+  );
 }
 
 function addFlip(flips: Map<string, Flip>, call: RecordedCall, before: Tier, { tier: after, reason }: Decision): void {
