@@ -20,7 +20,8 @@ export interface Configuration {
   adminKey?: string;
   singleSignOn?: SingleSignOnSettings;
   packageRoot: string;
-  dataFolder: string;
+  /** Set while it holds the database. Replicas have none, and must all make the very same bundle. */
+  dataFolder?: string;
   log: Logger;
 }
 

@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { createClient } from "@/lib/client";
 import { actors } from "@/tests/support/actors";
 import { startAgent } from "@/tests/support/agent-process";
 import { ADMIN_KEY } from "@/tests/support/api";
@@ -23,10 +24,13 @@ test.skipIf(!nginx)(
     const balancer = await startBalancer([doomed.url, survivor.url]);
     onTestFinished(() => Promise.all([balancer.stop(), doomed.stop(), survivor.stop()]));
 
-    const policy = shopPolicy("shop", { limits: "off" });
+    const policy = shopPolicy("shop", { limits: "off", breaker: "off" });
     await actors(doomed.url, ADMIN_KEY).publish(policy);
     const { admin, publish, runtimeKey } = actors(survivor.url, ADMIN_KEY);
     const key = await runtimeKey(["shop"]);
+    const bundleTag = async ({ url }) =>
+      (await createClient({ url, key: key.key }).raw("GET /api/v1/bundle")).headers.get("etag");
+    await eventually(async () => expect(await bundleTag(doomed)).toBe(await bundleTag(survivor)));
     const agent = await startAgent({ url: balancer.url, key: key.key });
     onTestFinished(agent.stop);
 

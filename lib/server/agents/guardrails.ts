@@ -15,7 +15,7 @@ export async function readGuardrails(db: Transaction): Promise<GuardrailsInForce
 
 /** The stored guardrails, and a bar on the server's own data folder, which holds its secret. */
 export async function enforcedGuardrails({ db, dataFolder }: Platform): Promise<Guardrails> {
-  return barringFolders((await readGuardrails(db)).guardrails, [dataFolder]);
+  return barringFolders((await readGuardrails(db)).guardrails, dataFolder ? [dataFolder] : []);
 }
 
 export const replaceGuardrails: Handler<"PUT /api/v1/guardrails"> = (services, { person, body }) =>

@@ -16,7 +16,8 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
   const log = createLogger(settings.log);
   const http = await listen(settings.host, settings.port);
   const { localUrl } = http;
-  const { adminKey, singleSignOn, dataFolder } = settings;
+  const { adminKey, singleSignOn } = settings;
+  const dataFolder = settings.databaseUrl ? undefined : settings.dataFolder;
   const publicUrl = settings.publicUrl ?? http.browserUrl;
 
   // PostgreSQL starts while the rest of the code loads.
