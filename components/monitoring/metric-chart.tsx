@@ -89,7 +89,7 @@ export default function MetricChart({ dashboard, metric, filters }: ChartProps) 
         dataKey="value"
         stroke="var(--color-accent)"
         strokeWidth={1.5}
-        dot={look.isShare ? { r: 1, fill: "var(--color-accent)", strokeWidth: 0 } : false}
+        dot={look.isShare ? { r: 1.5, fill: "var(--color-accent)", strokeWidth: 0 } : false}
         isAnimationActive={false}
       />
       <Tooltip

@@ -7,7 +7,7 @@ import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { formatDateTime, formatNumber } from "@/components/ui/format";
+import { formatNumber } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
@@ -46,7 +46,7 @@ export function Monitoring({ agent }: { agent?: string }) {
   const breaker = query.data?.breaker;
 
   const actions = (
-    <>
+    <div className="flex flex-wrap gap-2 max-md:w-[calc(100vw-2rem)] max-md:*:flex-auto">
       {canRunSamples && environment === "demo" && <RogueButton />}
       {breaker && (
         <Button onClick={() => setDialog("thresholds")}>
@@ -63,7 +63,7 @@ export function Monitoring({ agent }: { agent?: string }) {
           <OctagonX /> Stop everything
         </Button>
       )}
-    </>
+    </div>
   );
   return (
     <Page>
@@ -114,13 +114,13 @@ export function Monitoring({ agent }: { agent?: string }) {
 }
 
 function Panels({ dashboard, agent, range }: { dashboard: Dashboard; agent?: string; range: string }) {
-  const { environment, from, to, learning, generated_until } = dashboard;
+  const { environment, from, to, learning, generated } = dashboard;
   const filters = useCan("audit.read") ? { environment, agent, from, to } : undefined;
   return (
     <div className="flex flex-col gap-3">
-      {generated_until && (
+      {generated && (
         <Callout title="Generated sample history">
-          Counts before {formatDateTime(generated_until)} are made up, to show baselines at once. They have no events.
+          Counts from before the samples first ran are made up, to show baselines at once. They have no events.
         </Callout>
       )}
       {learning && (

@@ -32,7 +32,7 @@ export function ApprovalQueue({ dashboard: { approvals } }: PanelProps) {
         }
       />
       <StatTile
-        label="Median wait for an answer"
+        label="Median wait"
         value={median === null ? "–" : formatDuration(median)}
         hint={slow === null ? "None was answered in this range" : `95% within ${formatDuration(slow)}`}
       />

@@ -42,7 +42,8 @@ export function RuntimesPage() {
         description="What each has really loaded, as it last reported."
         actions={
           <SearchInput
-            aria-label="Search runtimes"
+            className="max-md:w-[calc(100vw-2rem)]"
+ aria-label="Search runtimes"
             placeholder="Name, agent or key"
             defaultValue={search}
             onChange={({ target }) => set({ search: target.value })}

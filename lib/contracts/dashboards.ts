@@ -29,7 +29,7 @@ export const dashboard = z.object({
   to: timestamp,
   step_ms: z.int(),
   learning: z.object({ days: z.int(), of_days: z.int(), calls: z.int(), of_calls: z.int() }).nullable(),
-  generated_until: timestamp.nullable().describe("The sample agents' counts before this time are made up."),
+  generated: z.boolean().describe("Whether it holds some of the sample agents' made-up history."),
   metrics,
   markers: z.array(z.object({ at: timestamp, kind: z.enum(["publish", "alert", "breaker"]), text: z.string() })),
   top_denials: z.array(z.object({ agent: z.string(), tool: z.string(), rule: z.string(), count: z.int() })),

@@ -1,14 +1,15 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { build, sdkFile } from "@/tests/support/built";
 import { shopPolicy } from "@/tests/support/policies";
+import { startReceiver } from "@/tests/support/receivers";
 import { cleanEnvironment } from "@/tests/support/server-process";
 import { expect, expectAccessible, test } from "./support/fixtures";
+
+test.use({ serverEnv: { GATEHOUSE_NOTIFY_PRIVATE_ADDRESSES: "127.0.0.1" } });
 
 const A_LEVEL = { timeout: 45_000 };
 const undo = [];
@@ -17,16 +18,10 @@ test.afterEach(async () => {
 });
 
 async function listenForNotices(admin) {
-  const notices = [];
-  const receiver = createServer(async (request, response) => {
-    notices.push(await text(request));
-    response.end();
-  }).listen(0, "127.0.0.1");
-  undo.push(() => receiver.close().closeAllConnections());
-  await once(receiver, "listening");
-  const settings = { type: "webhook", url: `http://127.0.0.1:${receiver.address().port}/` };
-  await admin("POST /api/v1/notifications/channels", { body: { name: "On call", settings } });
-  return notices;
+  const { url, requests, close } = await startReceiver();
+  undo.push(close);
+  await admin("POST /api/v1/notifications/channels", { body: { name: "On call", settings: { type: "webhook", url } } });
+  return () => requests.map(({ body }) => String(body)).join();
 }
 
 async function startRunaway(server, admin) {
@@ -76,7 +71,7 @@ test("a runaway process climbs all three levels by itself, and an admin restores
   await expect(inForce).toContainText("The policy's threshold is 100 a minute.");
   await expect(inForce).toContainText("Applied by 1 of 1 runtime");
   for (const level of [1, 2, 3])
-    await expect.poll(() => notices.join(), A_LEVEL).toContain(`Level ${level} for shop, user looping`);
+    await expect.poll(notices, A_LEVEL).toContain(`Level ${level} for shop, user looping`);
 
   const alerts = page.getByRole("region", { name: "Alerts" });
   await alerts.getByRole("button", { name: "Acknowledge" }).click();
@@ -103,7 +98,8 @@ test("a runaway process climbs all three levels by itself, and an admin restores
   expect(events.findLast(({ type }) => type === "breaker").reason).toContain("The loop is fixed.");
 });
 
-test("the samples have baselines at once, go rogue, and can be stopped and tuned", async ({ signedIn }) => {
+test("the samples have baselines at once, go rogue, and can be stopped and tuned", async ({ admin, signedIn }) => {
+  await admin("POST /api/v1/samples");
   const page = await signedIn("admin");
   await page.goto("/");
   await page.getByRole("button", { name: "Go rogue" }).click();

@@ -21,6 +21,10 @@ const outcome = (call) =>
 const read = (who, run = tool) => outcome(who.call("get_order", { order: "A1" }, run));
 
 let isCalm = false;
+let bystanderGot = await read(bystander, () => {});
+setInterval(async () => {
+  bystanderGot = await read(bystander, () => {});
+}, 2000);
 process.on("message", () => {
   isCalm = true;
 });
@@ -29,6 +33,6 @@ for (;;) {
   together = 0;
   const reads = await Promise.all(Array.from({ length: isCalm ? 2 : 8 }, () => read(task)));
   const refund = await outcome(task.call("refund", { amount: 5 }, tool));
-  process.send({ together, read: reads[0], refund, bystander: await read(bystander, () => {}) });
+  process.send({ together, read: reads[0], refund, bystander: bystanderGot });
   await pause(isCalm ? 1000 : 100);
 }

@@ -75,6 +75,11 @@ describe("a trip", () => {
     expect([next(0, 61_000), next(0, 59_000)]).toEqual([undefined, 1]);
   });
 
+  test("goes on to one offender, though the whole agent is at level 1", () => {
+    const next = trip([did(90, { user: "x" }), did(20, { user: "y" })], [held({}, 1)]);
+    expect(next).toMatchObject({ scope: { agent, user: "x" }, level: 2 });
+  });
+
   test("widens to the agent when the offender keeps changing its name", () => {
     const standing = ["a", "b", "c", "d", "e"].map((runtime) => held({ runtime }, 1));
     expect(trip([did(90, { runtime: "f" })], standing).scope).toEqual({ agent });

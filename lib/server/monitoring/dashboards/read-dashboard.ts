@@ -23,9 +23,8 @@ export const readDashboard: Handler<"GET /api/v1/monitoring"> = async (services,
   const view: View = { environment, agent, grain, from: new Date(steps.fromMs), to: new Date(steps.toMs) };
 
   const [rows, baseline, live, ...panels] = await Promise.all([
-    services.sql<Counts & { ms: number; generated_ms: number | null }>(
-      `SELECT floor(date_part('epoch', start) * 1000 / $6) * $6 AS ms, ${SUMS},
-              max(date_part('epoch', start) * 1000) FILTER (WHERE generated) AS generated_ms
+    services.sql<Counts & { ms: number; generated: boolean }>(
+      `SELECT floor(date_part('epoch', start) * 1000 / $6) * $6 AS ms, ${SUMS}, bool_or(generated) AS generated
        FROM rollups WHERE environment = $1 AND agent = $2 AND grain = $3 AND start >= $4 AND start < $5 GROUP BY 1`,
       [environment, agent, grain, view.from, view.to, steps.stepMs],
     ),
@@ -37,7 +36,6 @@ export const readDashboard: Handler<"GET /api/v1/monitoring"> = async (services,
     firstUses(services, view),
     approvalQueue(services, view),
   ]);
-  const generatedMs = Math.max(0, ...rows.map(({ generated_ms }) => generated_ms ?? 0));
   const document = live.agents.get(agent)?.policy.document;
   const { days, calls } = baseline;
   return {
@@ -46,9 +44,7 @@ export const readDashboard: Handler<"GET /api/v1/monitoring"> = async (services,
     to: view.to.toISOString(),
     step_ms: steps.stepMs,
     learning: baseline.isLearning ? { days, of_days: LEARNING_DAYS, calls, of_calls: LEARNING_CALLS } : null,
-    generated_until: generatedMs
-      ? new Date(Math.min(Date.now(), generatedMs + (grain === "hour" ? HOUR_MS : 60_000))).toISOString()
-      : null,
+    generated: rows.some(({ generated }) => generated),
     metrics: seriesOf(new Map(rows.map((row) => [row.ms, row])), baseline, steps),
     markers: panels[0],
     top_denials: panels[1],

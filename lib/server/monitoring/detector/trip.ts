@@ -63,8 +63,7 @@ export function tripFor({ signal, limit, level: firstLevel }: Threshold, situati
   const inForce = standing.filter(({ scope, level }) => level > 0 && scope.agent === agent && !scope.request_id);
   const lately = inForce.filter((it) => it.isAutomatic && it.changedAtMs > windowStartMs - SPREAD.withinMs);
   const newcomers = lately.length >= SPREAD.offenders ? [] : suspects(agent, open, signal, seen / 2);
-  const narrowestFirst = inForce.toSorted((a, b) => Object.keys(b.scope).length - Object.keys(a.scope).length);
-  const known = narrowestFirst.filter((it) => it.isAutomatic).map(({ scope }) => scope);
+  const known = inForce.filter((it) => it.isAutomatic && !covers(it.scope, { agent })).map(({ scope }) => scope);
   const scope = [...known, ...newcomers].find((suspect) => total(open, signal, suspect) > seen / 2) ?? { agent };
 
   const levelNow = Math.max(0, ...inForce.filter((it) => covers(it.scope, scope)).map(({ level }) => level));
