@@ -43,7 +43,7 @@ export function RuntimesPage() {
         actions={
           <SearchInput
             className="max-md:w-[calc(100vw-2rem)]"
- aria-label="Search runtimes"
+            aria-label="Search runtimes"
             placeholder="Name, agent or key"
             defaultValue={search}
             onChange={({ target }) => set({ search: target.value })}

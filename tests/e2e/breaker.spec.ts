@@ -70,8 +70,7 @@ test("a runaway process climbs all three levels by itself, and an admin restores
   await expect(inForce).toContainText("shop, user looping: all tools disabled");
   await expect(inForce).toContainText("The policy's threshold is 100 a minute.");
   await expect(inForce).toContainText("Applied by 1 of 1 runtime");
-  for (const level of [1, 2, 3])
-    await expect.poll(notices, A_LEVEL).toContain(`Level ${level} for shop, user looping`);
+  for (const level of [1, 2, 3]) await expect.poll(notices, A_LEVEL).toContain(`Level ${level} for shop, user looping`);
 
   const alerts = page.getByRole("region", { name: "Alerts" });
   await alerts.getByRole("button", { name: "Acknowledge" }).click();

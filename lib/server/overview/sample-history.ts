@@ -66,8 +66,9 @@ export function generateHistory(services: Services, environment: string, habits:
       const minutes = Math.min(60, Math.floor((now - hour) / 60_000));
       const over = (length: number) => paces.map((pace) => activity(pace * length));
       add("hour", hour, over(minutes));
-      add("peak_minute", hour, over(1.6));
-      add("peak_slice", hour, over(0.5));
+      const busiest = (length: number) => paces.map((pace) => countsOf((it) => Math.ceil(pace * length * SHARES[it])));
+      add("peak_minute", hour, busiest(1.6));
+      add("peak_slice", hour, busiest(0.5));
       if (hour < now - BY_THE_MINUTE_MS) continue;
       for (let minute = 0; minute < minutes; minute++) add("minute", hour + minute * 60_000, over(1));
     }

@@ -1,10 +1,31 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { connect } from "@/lib/runtime";
+import { timesOf } from "@/tests/bench/support/measure";
+import { afterwards, scratchFolder, startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
 import { evaluate } from "@/tests/server/monitoring/evaluation";
+import { shopPolicy } from "@/tests/support/policies";
 
 /** The detector was tuned on seeds below 60,000. */
 const UNSEEN = 900_000;
 
+/** What the simulation leaves out: the push, the server's next look, and the change on its way back. */
+async function measureDelay() {
+  heading("From the call that passes a threshold until a real SDK connection is refused");
+  const { url, publish, runtimeKey } = await startGatehouse();
+  const agents = Array.from({ length: 20 }, (_, index) => `shop-${index}`);
+  for (const agent of agents) await publish(shopPolicy(agent, { breaker: { sensitive_per_minute: 1 } }));
+  const gatehouse = await connect({ url, key: (await runtimeKey(agents)).key, state: scratchFolder() });
+  afterwards(() => gatehouse.close());
+  const times = await timesOf(agents.length, async (index) => {
+    const task = gatehouse.task({ agent: agents[index] });
+    while (await task.call("refund", { amount: 1 }, () => true).catch(() => false)) await sleep(10);
+  });
+  report("the slowest of 20", Math.max(...times), "ms", { atMost: 2000 });
+}
+
 export default async function run() {
+  await measureDelay();
   for (const [rates, agentsOfEachKind] of [
     [[30, 600], 50],
     [[5, 30], 10],
