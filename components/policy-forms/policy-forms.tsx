@@ -10,9 +10,10 @@ import { Disclosure } from "./controls/disclosure";
 import { ProblemCount, Problems } from "./controls/problems";
 import { TypingPause } from "./controls/typed-text";
 import { labelFor, objectIn } from "./controls/values";
-import { SchemaField, Unset } from "./schema/schema-field";
+import { SchemaField } from "./schema/schema-field";
 import { choicesOf, isText, POLICY_KEYS } from "./schema/shapes";
 import { schemaOfKey } from "./schema/tailor";
+import { Unset } from "./schema/value-fields";
 import { TestsForm } from "./tests-form";
 import { ToolsForm } from "./tools-form";
 

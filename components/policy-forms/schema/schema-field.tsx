@@ -1,55 +1,17 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Disclosure } from "@/components/policy-forms/controls/disclosure";
-import {
-  Adder,
-  CheckList,
-  ChipList,
-  Choice,
-  RemoveButton,
-  Suggestions,
-} from "@/components/policy-forms/controls/lists";
+import { Adder, Choice, RemoveButton } from "@/components/policy-forms/controls/lists";
 import { ProblemCount, ProblemText, useProblem } from "@/components/policy-forms/controls/problems";
-import { TypedText } from "@/components/policy-forms/controls/typed-text";
-import {
-  jsonOrText,
-  jsonTextFor,
-  labelFor,
-  listIn,
-  numberOrText,
-  objectIn,
-  textFor,
-  withKey,
-} from "@/components/policy-forms/controls/values";
+import { labelFor, listIn, objectIn, withKey } from "@/components/policy-forms/controls/values";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Field, FieldGroup } from "@/components/ui/field";
-import { isObject, type JsonObject, own } from "@/lib/policy/json";
-import type { DocumentPath } from "@/lib/policy/rule-path";
-import {
-  blankFor,
-  choicesOf,
-  exampleFor,
-  fits,
-  isText,
-  propertiesOf,
-  typesOf,
-  variantLabel,
-  variantsOf,
-} from "./shapes";
-
-export type SchemaFieldProps = {
-  schema: JsonObject;
-  label: string;
-  at: DocumentPath;
-  value: unknown;
-  /** `undefined` unsets it. An emptied list or group is passed on as it is, since empty can mean more than absent. */
-  onChange: (value: unknown) => void;
-  /** Leaves out a group's own heading. */
-  bare?: boolean;
-};
+import { Field } from "@/components/ui/field";
+import { isObject, own } from "@/lib/policy/json";
+import { blankFor, choicesOf, fits, isText, propertiesOf, variantLabel, variantsOf } from "./shapes";
+import { hintOf, type SchemaFieldProps, Single, Unset, ValueList } from "./value-fields";
 
 /** A form for any value that a JSON Schema describes. */
 export function SchemaField(props: SchemaFieldProps) {
@@ -62,78 +24,6 @@ export function SchemaField(props: SchemaFieldProps) {
   }
   if (schema.type !== "object") return <Single {...props} />;
   return <Group {...props} content={isObject(schema.properties) ? Properties : Entries} />;
-}
-
-const hintOf = ({ description }: JsonObject) => (typeof description === "string" ? description : undefined);
-const choiceWords = (choice: unknown) => (typeof choice === "boolean" ? (choice ? "Yes" : "No") : textFor(choice));
-
-function Single({ schema, label, at, value, onChange }: SchemaFieldProps) {
-  const choices = choicesOf(schema);
-  const listId = useId();
-  const examples = listIn(schema.examples);
-  const asText = typesOf(schema).includes("number") ? numberOrText : String;
-  const parse = isText(schema) ? asText : jsonOrText;
-  const isLong = schema.contentMediaType !== undefined || (typeof value === "string" && value.includes("\n"));
-  return (
-    <Field
-      label={label}
-      hint={hintOf(schema)}
-      error={useProblem(at)}
-      className={isLong ? undefined : "@md:col-span-1!"}
-    >
-      {choices ? (
-        <Choice choices={[undefined, ...choices]} value={value} onChange={onChange} wording={choiceWords} />
-      ) : (
-        <TypedText
-          rows={isLong ? 10 : undefined}
-          className={isLong ? "font-mono md:text-xs" : undefined}
-          list={examples.length > 0 ? listId : undefined}
-          placeholder={exampleFor(schema)}
-          value={isText(schema) ? textFor(value) : jsonTextFor(value)}
-          onChange={(text) => onChange(text === "" ? undefined : parse(text))}
-        />
-      )}
-      {examples.length > 0 && <Suggestions id={listId} values={examples} />}
-    </Field>
-  );
-}
-
-function ValueList({ schema, label, at, value, onChange }: SchemaFieldProps) {
-  const items = objectIn(schema.items);
-  const choices = choicesOf(items);
-  const problem = useProblem(at);
-  const list = { items: listIn(value), onChange };
-  const unset = Array.isArray(value) && value.length === 0 && (
-    <Unset what={label} onClick={() => onChange(undefined)}>
-      This is an empty list.
-    </Unset>
-  );
-  if (!choices) {
-    return (
-      <Field label={label} hint={hintOf(schema)} error={problem}>
-        <ChipList {...list} parse={typesOf(items).includes("number") ? numberOrText : String} />
-        {unset}
-      </Field>
-    );
-  }
-  return (
-    <FieldGroup label={label} error={problem}>
-      <CheckList {...list} choices={choices} />
-      {unset}
-      <p className="mt-1.5 text-muted text-xs">{hintOf(schema)}</p>
-    </FieldGroup>
-  );
-}
-
-export function Unset({ what, onClick, children }: { what: string; onClick: () => void; children?: ReactNode }) {
-  return (
-    <p className="flex items-center gap-2 text-muted text-xs">
-      {children}
-      <Button size="sm" aria-label={`Unset ${what}`} onClick={onClick}>
-        Unset
-      </Button>
-    </p>
-  );
 }
 
 function Variants(props: SchemaFieldProps) {

@@ -86,7 +86,7 @@ test("the CSV holds what is live unless asked, and a formula stays text", async 
 });
 
 test("a description reaches the policy exactly, since the gateway compares the two", async () => {
-  const description = " a\r\n\tb: #c \0 \ud800 \u0085\ufeff \n\n";
+  const description = " a\r\n\tb: #c \0 \ud800 \u2028\u0085\ufeff \n\n";
   await importTools(api, "exact", [{ name: "tool", description, inputSchema: {} }]);
   await review(api, "exact");
   await api.publish("agent: exact\n");
