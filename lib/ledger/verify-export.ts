@@ -83,7 +83,9 @@ class ExportCheck {
   constructor(firstLine: string, { fingerprint, checkpoint: kept }: Outside) {
     const signed = signedIn(firstLine, "export");
     if (!signed) {
-      throw new UnreadableExport("The first line is not the header of a JSON Lines export. CSV can't be verified.");
+      throw new UnreadableExport(
+        "The first line is not an export's header. Give the JSON Lines file as it was exported: CSV can't be verified.",
+      );
     }
     this.#fingerprint = fingerprint ?? fingerprintOf((kept ?? signed).certificate.root_key);
     this.#digest = exportDigest(signed.payload);

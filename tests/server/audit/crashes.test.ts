@@ -34,7 +34,8 @@ test(`after ${ROUNDS} kills under load, every call that ran has its decision exa
   onTestFinished(() => server.stop());
   const { url } = server;
   const api = actors(url, ADMIN_KEY);
-  await api.publish(shopPolicy("shop"));
+  // The load is meant, so nothing may slow it.
+  await api.publish(shopPolicy("shop", { limits: "off", breaker: "off" }));
   const { key, client } = await api.runtimeKey(["shop"]);
 
   function startAgent() {
@@ -50,6 +51,7 @@ test(`after ${ROUNDS} kills under load, every call that ran has its decision exa
 
   // A client with no spool, which runs a call only once /decide has answered.
   const answered = [];
+  const refusals = new Set();
   let isAsking = true;
   onTestFinished(() => {
     isAsking = false;
@@ -60,11 +62,11 @@ test(`after ${ROUNDS} kills under load, every call that ran has its decision exa
         agent: "shop",
         tool: "refund",
         args: { amount: 5 },
-        request_id: "asked",
+        request_id: randomUUID(),
         attempt_id: randomUUID(),
       };
       await client("POST /api/v1/decide", { body }).then(
-        ({ outcome }) => outcome === "allow" && answered.push(body.attempt_id),
+        ({ outcome, reason }) => (outcome === "allow" ? answered.push(body.attempt_id) : refusals.add(reason)),
         () => sleep(20),
       );
     }
@@ -88,7 +90,10 @@ test(`after ${ROUNDS} kills under load, every call that ran has its decision exa
   ];
   for (let round = 0; round < ROUNDS; round++) {
     const before = [statSync(ranFile).size, answered.length];
-    await vi.waitUntil(() => statSync(ranFile).size > before[0] && answered.length > before[1], PATIENCE);
+    await vi.waitFor(() => {
+      expect(statSync(ranFile).size, `the agent's calls in round ${round}`).toBeGreaterThan(before[0]);
+      expect(answered.length, `answers in round ${round} ${[...refusals]}`).toBeGreaterThan(before[1]);
+    }, PATIENCE);
     await sleep(Math.random() * 600);
     await kills[round % kills.length]();
   }
