@@ -16,6 +16,8 @@ export const COMMANDS: Record<string, CommandEntry> = {
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
   mcp: { summary: "Govern MCP servers through a gateway", load: () => import("./mcp") },
   apply: { summary: "Publish policies", load: () => import("./apply") },
+  exec: { summary: "Judge a command, and run it in the sandbox", load: () => import("./exec") },
+  rollback: { summary: "Undo an agent's writes on this machine", load: () => import("./rollback") },
   "export-log": { summary: "Export the audit log, or a checkpoint of it", load: () => import("./export-log") },
   verify: { summary: "Check an audit export, offline", load: () => import("./verify") },
 };

@@ -185,7 +185,7 @@ function outsideLayers({ guardrails = DEFAULT_GUARDRAILS, scope }: Facts): reado
   return scope ? [...layers, scopeLayer(scope, "scope.")] : layers;
 }
 
-function tighteningLayers(policy: Policy, facts: Facts): readonly Layer[] {
+export function tighteningLayers(policy: Policy, facts: Facts): readonly Layer[] {
   const layers = outsideLayers(facts);
   const scope = facts.taskType === undefined ? undefined : own(policy.document.tasks, facts.taskType)?.scope;
   return scope ? [...layers, scopeLayer(scope, `tasks.${facts.taskType}.scope.`)] : layers;

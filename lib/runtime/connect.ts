@@ -81,7 +81,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> 
       void source.follow(closing.signal);
     }
     const limiter = new Limiter({ api: background, folder, isExact: isPassive || !folder });
-    const session = { id, api, source, journal, limiter, closing: closing.signal, calls: { count: 0 }, warn };
+    const session = { id, folder, api, source, journal, limiter, closing: closing.signal, calls: { count: 0 }, warn };
     return new Gatehouse({ session, closing, transport, presence });
   } catch (error) {
     transport.close();

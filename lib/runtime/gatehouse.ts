@@ -49,6 +49,11 @@ export class Gatehouse {
     return this.#parts.session.id;
   }
 
+  /** The key's own folder for its state. Undefined where no disk lasts. */
+  get stateFolder(): string | undefined {
+    return this.#parts.session.folder;
+  }
+
   /** The agent's policy as it is in force here. Undefined while nothing is allowed to the agent. */
   agent(name: string) {
     const agent = this.#parts.session.source.agent(name);

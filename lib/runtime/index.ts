@@ -18,5 +18,6 @@ export { guardAiTools } from "./frameworks/ai-sdk";
 export { langChainGuard } from "./frameworks/langchain";
 export { guardOpenAiTools } from "./frameworks/openai-agents";
 export type { Gatehouse } from "./gatehouse";
+export * from "./guards";
 export type * from "./pipeline/types";
 export type { Artifact, Task } from "./task";

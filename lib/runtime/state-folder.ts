@@ -48,5 +48,5 @@ export function spoolFolder(
 
 /** Patterns for every key's folders. The folder above them may be one that the agent has to work in. */
 export function allStateFolders(keyFolder: string): string[] {
-  return ["gatehouse-key-*", "gatehouse-spool-*"].map((name) => join(dirname(keyFolder), name));
+  return ["gatehouse-key-*", "gatehouse-spool-*", "gatehouse-writes"].map((name) => join(dirname(keyFolder), name));
 }

@@ -39,6 +39,11 @@ export class Task {
     this.#task = task;
   }
 
+  /** For the runtime's own tools, which record events and ask about the policy. */
+  static running(task: Task): RunningTask {
+    return task.#task;
+  }
+
   get requestId(): string {
     return this.#task.state.requestId;
   }

@@ -5,6 +5,7 @@ import { approvals } from "./approvals";
 import { breaker } from "./breaker";
 import { duration, name, parsedBy, toolName } from "./common";
 import { budgets, limits } from "./limits";
+import { credentials, overwrite, sandbox } from "./sandbox";
 import { sqlTables } from "./sql-tables";
 import { tables } from "./tables";
 import { taskType } from "./tasks";
@@ -24,6 +25,9 @@ export const policyDocument = z.strictObject({
   tools: z.record(toolName, tool).optional().describe("The tools that may be called. An MCP tool is server/tool."),
   ...tables,
   tables: sqlTables.optional().describe("The SQL tables and functions that may be used, by name."),
+  overwrite: overwrite.optional().describe("Files that a guarded write or a command may replace. None when absent."),
+  sandbox: sandbox.optional().describe("What commands are given, and the limits of the guarded tools."),
+  credentials: credentials.optional().describe("What the runtime adds to an http_request, by host."),
   filters: filterSettings.optional().describe("What is redacted or blocked on the way in and out."),
   approvals: approvals.optional().describe("How requests for approval are handled."),
   limits: limits.optional().describe("Ceilings that stop a runaway agent, or off."),

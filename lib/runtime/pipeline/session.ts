@@ -7,6 +7,8 @@ import type { Journal } from "@/lib/runtime/spool/journal";
 export interface Session {
   /** The runtime's id. */
   id: string;
+  /** The key's state folder. Undefined where no disk lasts. */
+  folder: string | undefined;
   api: ApiClient;
   source: BundleSource;
   journal: Journal;

@@ -1,0 +1,30 @@
+import { hash } from "node:crypto";
+import { renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { TaskState } from "@/lib/runtime/pipeline/types";
+import type { FileContent } from "./pinned";
+
+/** One change to one file. It is kept in the state folder, beside what the file held before. */
+export interface WriteRecord {
+  id: string;
+  path: string;
+  change: "created" | "replaced" | "deleted";
+  /** Milliseconds since 1970, with a fraction that orders a burst of writes. */
+  time: number;
+  task: TaskState;
+  sha256?: string;
+  previous?: { sha256: string; mode: number };
+  rolledBack?: boolean;
+}
+
+export const digestOf = (content: FileContent | undefined) => content && hash("sha256", content.bytes);
+export const backupFile = (folder: string, id: string) => join(folder, `${id}.before`);
+
+/** All keys share it, so that replacing a key strands no backup. */
+export const writesFolder = (keyFolder: string) => join(dirname(keyFolder), "gatehouse-writes");
+
+export function saveRecord(folder: string, record: WriteRecord): void {
+  const draft = join(folder, `${record.id}.draft`);
+  writeFileSync(draft, JSON.stringify(record), { mode: 0o600, flush: record.previous !== undefined });
+  renameSync(draft, join(folder, `${record.id}.json`));
+}
