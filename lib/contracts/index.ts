@@ -11,6 +11,7 @@ import { notificationsEndpoints } from "./notifications";
 import { overviewEndpoints } from "./overview";
 import { runtimesEndpoints } from "./runtimes";
 import { systemEndpoints } from "./system";
+import { taskReviewsEndpoints } from "./task-reviews";
 
 /** Every route of the API. The server, the client's types and the OpenAPI document all come from this table. */
 export const endpoints = {
@@ -21,6 +22,7 @@ export const endpoints = {
   ...runtimesEndpoints,
   ...decisionsEndpoints,
   ...approvalsEndpoints,
+  ...taskReviewsEndpoints,
   ...auditEndpoints,
   ...filtersEndpoints,
   ...monitoringEndpoints,

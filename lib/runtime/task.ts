@@ -1,5 +1,6 @@
 import { compileFilters } from "@/lib/filters";
 import type { PlanStep } from "@/lib/ledger/event";
+import { requiresReview } from "@/lib/policy/review";
 import { messageOf, WithheldError } from "./errors";
 import { Attempt } from "./pipeline/attempt";
 import { authorize } from "./pipeline/authorize";
@@ -29,6 +30,21 @@ export interface Artifact {
   mediaType?: string;
   bytes?: number;
   sha256?: string;
+  /** Its text, for a reviewer. The log masks it, and keeps about 64,000 characters. */
+  content?: string;
+}
+
+export interface FinishOptions<Output> {
+  output?: Output;
+  error?: unknown;
+  /** Asks for a review where the policy doesn't. It can't waive one. */
+  review?: boolean;
+}
+
+export interface Finished<Output> {
+  output?: Output;
+  /** Present when a person will review the task. */
+  status?: "review_required";
 }
 
 /** One piece of an agent's work, from the user's request to the final answer. */
@@ -73,8 +89,8 @@ export class Task {
     this.#task.recordIfAble({ type: "note", role: "usage", tokens, cost, detail });
   }
 
-  artifact({ name, uri, mediaType, bytes, sha256 }: Artifact): void {
-    const detail = { uri, media_type: mediaType, sha256 };
+  artifact({ name, uri, mediaType, bytes, sha256, content }: Artifact): void {
+    const detail = { uri, media_type: mediaType, sha256, content };
     this.#task.recordIfAble({ type: "artifact", text: textOf(name), output_bytes: measure(bytes), detail });
   }
 
@@ -130,7 +146,7 @@ export class Task {
   }
 
   /** Ends the task. Show the user the `output` that this returns: it has been through the outbound filters. */
-  async finish<Output>({ output, error }: { output?: Output; error?: unknown } = {}): Promise<{ output?: Output }> {
+  async finish<Output>({ output, error, review }: FinishOptions<Output> = {}): Promise<Finished<Output>> {
     const task = this.#task;
     const agent = task.session.source.held?.agents.get(task.state.agent);
     const filters = typeof agent === "object" ? agent.filters : compileFilters();
@@ -139,11 +155,12 @@ export class Task {
     task.ended ??= "finished";
     task.recordHits("out", hits, { step });
     const failure = error === undefined ? undefined : messageOf(error);
-    const status = blocked ? "withheld" : error === undefined ? "ok" : "error";
+    const isReviewed = review || (typeof agent === "object" && requiresReview(agent.policy.document, task.state.type));
+    const status = isReviewed ? "review_required" : blocked ? "withheld" : error === undefined ? "ok" : "error";
     task.recordIfAble({ type: "output", step, status, text: textOf(value) || undefined, error: blocked ?? failure });
     if (!task.session.journal.isLasting) await task.session.journal.flush();
     if (blocked) throw new WithheldError(blocked);
-    return { output: value };
+    return status === "review_required" ? { output: value, status } : { output: value };
   }
 
   /** Stops the task's calls and withdraws its requests. It throws if the server could not be told. */

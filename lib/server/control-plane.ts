@@ -15,6 +15,7 @@ import { overview } from "./overview";
 import { startBackground } from "./platform/background";
 import { createApp, isApiPath } from "./platform/http/app";
 import { system } from "./platform/http/system-feature";
+import { reviews } from "./reviews";
 import { runtimes } from "./runtimes";
 import { type Configuration, openPlatform, openServices, type Services } from "./services";
 
@@ -26,6 +27,7 @@ export const features = [
   runtimes,
   decisions,
   approvals,
+  reviews,
   audit,
   filters,
   monitoring,

@@ -8,7 +8,7 @@ import { budgets, limits } from "./limits";
 import { credentials, overwrite, sandbox } from "./sandbox";
 import { sqlTables } from "./sql-tables";
 import { tables } from "./tables";
-import { taskType } from "./tasks";
+import { review, taskType } from "./tasks";
 import { policyTest } from "./tests";
 import { tool } from "./tools";
 
@@ -34,6 +34,7 @@ export const policyDocument = z.strictObject({
   budgets: budgets.optional().describe("Sums over a window that raise the tier, by name."),
   breaker: breaker.optional().describe("When the circuit breaker trips by itself, or off."),
   tasks: z.record(name, taskType).optional().describe("Named task types, each narrower than the policy."),
+  review: review.optional().describe("A person reviews each of the agent's tasks once it ends."),
   offline_for: duration.optional().describe("How long a runtime may decide while cut off. 1h when absent."),
   observe_until: z
     .union([z.iso.date(DATE_HINT), z.iso.datetime({ offset: true, error: DATE_HINT })], DATE_HINT)

@@ -7,10 +7,13 @@ export const taskScope = z.strictObject({
   ...tables,
 });
 
+export const review = z.literal("required");
+
 export const taskType = z.strictObject({
   description: z.string().optional().describe("What tasks of this type are for."),
   scope: taskScope.optional().describe("Narrows the policy. A table that is left out narrows nothing."),
   min_tier: tier.optional().describe("The least tier of every call in such a task."),
+  review: review.optional().describe("A person reviews each such task once it ends."),
 });
 
 export type TaskScope = z.infer<typeof taskScope>;

@@ -1,0 +1,69 @@
+import { useMemo, useState } from "react";
+import { Callout } from "@/components/ui/callout";
+import { Card, CardHeader } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { formatBytes, plural } from "@/components/ui/format";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { ReviewedArtifact } from "@/lib/contracts/task-reviews";
+import { type DiffLine, linesOfDiff } from "./diff-lines";
+import { RollbackState } from "./rollback";
+
+const FIRST_SHOWN = 400;
+const LOOKS = { "+": "bg-low-soft", "-": "bg-deny-soft", " ": "", "@": "bg-subtle text-muted" };
+const CHANGES = new Map([
+  ["created", "New file"],
+  ["replaced", "Changed"],
+  ["deleted", "Deleted"],
+]);
+
+export function ArtifactCard({ artifact, requestId }: { artifact: ReviewedArtifact; requestId: string }) {
+  const { name, change, bytes, uri, content, diff, is_cut, is_masked, event_id, rollback } = artifact;
+  const lines = useMemo((): DiffLine[] | undefined => {
+    if (diff === undefined) return content?.split(/\r?\n/).map((text) => ({ sign: " ", text }));
+    const all = linesOfDiff(diff);
+    // A new file reads better as a document than as a wall of additions.
+    return change === "created" ? all.flatMap(({ sign, text }) => (sign === "@" ? [] : { sign: " ", text })) : all;
+  }, [diff, content, change]);
+  const facts = [CHANGES.get(change ?? ""), change !== "deleted" && bytes !== undefined && formatBytes(bytes), uri];
+  return (
+    <Card className="overflow-hidden">
+      <CardHeader
+        title={<VisibleText text={name} className="font-mono text-sm" />}
+        description={<VisibleText text={facts.filter(Boolean).join(" · ")} />}
+      />
+      <div className="flex flex-col gap-2 px-4 pt-3 empty:hidden">
+        {rollback && <RollbackState rollback={rollback} requestId={requestId} eventId={event_id} />}
+        {is_cut && <Callout tone="warning">Only the start is in the log. Read the rest where the agent ran.</Callout>}
+        {is_masked && <Callout>Secrets or personal data are masked here. The file itself may hold them.</Callout>}
+      </div>
+      {lines?.length ? (
+        <Lines lines={lines} />
+      ) : (
+        <p className="px-4 py-3 text-muted">
+          {lines ? "No line of text changed." : "Its content is not in the log. Read it where the agent ran."}
+        </p>
+      )}
+    </Card>
+  );
+}
+
+function Lines({ lines }: { lines: DiffLine[] }) {
+  const [isWhole, setWhole] = useState(false);
+  const shown = isWhole ? lines : lines.slice(0, FIRST_SHOWN);
+  const isDiff = lines.some(({ sign }) => sign !== " ");
+  return (
+    <div className="py-3 font-mono text-xs leading-5">
+      {shown.map(({ sign, text }, index) => (
+        <div key={index} className={cn("flex min-h-5 gap-2 px-4", LOOKS[sign])}>
+          {isDiff && <span className="w-2 shrink-0 select-none">{sign === "@" ? "" : sign}</span>}
+          <VisibleText text={text} className="min-w-0" />
+        </div>
+      ))}
+      {shown.length < lines.length && (
+        <button type="button" onClick={() => setWhole(true)} className="link touch-target mx-4 mt-2 font-medium font-sans">
+          Show all ({plural(lines.length - shown.length, "more line")})
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,1 @@
+export const reviewPath = (id: string) => `/reviews/${encodeURIComponent(id)}`;
