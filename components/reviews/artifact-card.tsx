@@ -60,7 +60,11 @@ function Lines({ lines }: { lines: DiffLine[] }) {
         </div>
       ))}
       {shown.length < lines.length && (
-        <button type="button" onClick={() => setWhole(true)} className="link touch-target mx-4 mt-2 font-medium font-sans">
+        <button
+          type="button"
+          onClick={() => setWhole(true)}
+          className="link touch-target mx-4 mt-2 font-medium font-sans"
+        >
           Show all ({plural(lines.length - shown.length, "more line")})
         </button>
       )}

@@ -2,9 +2,6 @@ import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
 import type { Sent } from "@/lib/contracts";
 
-/** A rollback on the runtime's own machine shows only in the log. */
-const FROM_THE_LOG = { topics: ["events"] } as const;
-
 export function useReviews(query: { status?: "pending" | "closed"; request_id?: string }) {
   return useInfiniteQuery({
     queryKey: ["reviews", "list", query],
@@ -34,7 +31,8 @@ export function useRollbacks(request_id: string) {
   return useQuery({
     queryKey: ["reviews", "rollbacks", request_id],
     queryFn: () => api("GET /api/v1/requests/{request_id}/rollbacks", { params: { request_id } }),
-    meta: FROM_THE_LOG,
+    // A rollback on the runtime's own machine shows only in the log.
+    meta: { topics: ["events"] },
   });
 }
 

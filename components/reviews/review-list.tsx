@@ -27,7 +27,10 @@ export function ReviewList() {
   const status = url.status === "closed" ? "closed" : "pending";
   const query = useReviews({ status });
   const empty = (
-    <EmptyState icon={ScanSearch} title={status === "pending" ? "Nothing waits for review" : "No review is decided yet"}>
+    <EmptyState
+      icon={ScanSearch}
+      title={status === "pending" ? "Nothing waits for review" : "No review is decided yet"}
+    >
       A task comes here when its policy says <Code>review: required</Code>, and after each <Code>gatehouse run</Code>.
     </EmptyState>
   );

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import { StopTaskButton } from "@/components/monitoring/stop-task-button";
+import { ReviewLink } from "@/components/reviews/review-link";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -21,8 +22,12 @@ export function RequestHeader({ requestId, story }: { requestId: string; story: 
       title={<VisibleText text={title} />}
       badges={<Progress story={story} />}
       actions={
-        !story.isFinished &&
-        story.rows.some(({ event }) => event.type !== "span") && <StopTaskButton requestId={requestId} />
+        <>
+          {story.rows.some(({ event }) => event.type === "review") && <ReviewLink requestId={requestId} />}
+          {!story.isFinished && story.rows.some(({ event }) => event.type !== "span") && (
+            <StopTaskButton requestId={requestId} />
+          )}
+        </>
       }
       description={
         <>

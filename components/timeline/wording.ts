@@ -45,6 +45,11 @@ const VERDICTS = new Map<string, Verdict>([
   ["approved", { label: "Approved", tone: "success" }],
   ["edited", { label: "Approved with edits", tone: "success" }],
   ["rejected", { label: "Rejected", tone: "danger" }],
+  ["review_required", { label: "Review required", tone: "warning" }],
+  ["accepted", { label: "Accepted", tone: "success" }],
+  ["rollback_asked", { label: "Rollback asked", tone: "warning" }],
+  ["rollback_done", { label: "Rolled back", tone: "neutral" }],
+  ["rollback_refused", { label: "Rollback refused", tone: "danger" }],
   ["void", { label: "Voided", tone: "neutral" }],
   ["timeout", { label: "Timed out", tone: "danger" }],
   ["error", { label: "Failed", tone: "danger" }],
@@ -94,6 +99,8 @@ function gistParts(event: StoredEvent): (string | false | undefined)[] {
       return [`${event.rule ?? "A filter"} in the ${detail?.direction === "out" ? "arguments" : "result"}`];
     case "note":
       return [event.role, text];
+    case "review":
+      return [actor, text ?? reason];
     case "admin":
       return [actor, text ?? inBrief(detail?.email ?? detail?.name ?? detail)];
     case "span":

@@ -5,6 +5,7 @@ export const TOPICS = [
   "drafts",
   "catalogue",
   "approvals",
+  "reviews",
   "events",
   "runtimes",
   "controls",

@@ -31,6 +31,7 @@ export function* settingChanges(path: DocumentPath, before: unknown, after: unkn
 }
 
 function directionOfSetting(name: string, before: unknown, after: unknown): Direction {
+  if (/^(?:tasks\b.*\.)?review$/.test(name)) return after === "required" ? "narrower" : "wider";
   if (name === "limits" || name === "breaker") {
     if (after === "off") return "wider";
     if (before === "off") return "narrower";

@@ -1,4 +1,5 @@
 import { own } from "@/lib/policy/json";
+import type { ApprovalSettings } from "@/lib/policy/schema/approvals";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { JudgedCall } from "@/lib/server/decisions/judge-call";
 import type { Prisma } from "@/lib/server/platform/generated/client";
@@ -14,11 +15,14 @@ export function requirementsOf({ policy, decision, request }: JudgedCall, before
   const tenants = { ...settings.tenants, ...high.tenants };
   return {
     tier,
-    groups: high.groups ?? settings.groups ?? [],
-    tenantGroups: own(tenants, request.context?.tenant ?? "*") ?? own(tenants, "*") ?? [],
+    ...groupsFor({ groups: high.groups ?? settings.groups, tenants }, request.context?.tenant),
     quorum: Math.max(high.quorum ?? settings.quorum ?? 1, before?.quorum ?? 1),
     passkey: Boolean(high.passkey || settings.passkey || before?.passkey),
   };
+}
+
+export function groupsFor({ groups = [], tenants }: ApprovalSettings, tenant = "*") {
+  return { groups, tenantGroups: own(tenants, tenant) ?? own(tenants, "*") ?? [] };
 }
 
 export function asksMore(next: Requirements, than: Requirements): boolean {
@@ -37,7 +41,10 @@ export const differ = (one: Requirements, other: Requirements) => asksMore(one, 
 
 const either = new Intl.ListFormat("en", { type: "disjunction" });
 
-export function whyCannotAnswer(person: Pick<PersonPrincipal, "groups">, row: Row): string | undefined {
+export function whyCannotAnswer(
+  person: Pick<PersonPrincipal, "groups">,
+  row: Pick<Row, "groups" | "tenantGroups" | "escalatedTo">,
+): string | undefined {
   const isIn = (groups: string[]) => groups.some((group) => person.groups.includes(group));
   if (isIn(row.escalatedTo)) return undefined;
   const missed = [row.groups, row.tenantGroups].find((groups) => groups.length > 0 && !isIn(groups));

@@ -29,7 +29,14 @@ export const decideReview: Handler<"POST /api/v1/reviews/{id}/decision"> = async
       const first = await tx.taskReview.findUniqueOrThrow({ where: { id } });
       throw new Problem("conflict", `This work was ${first.status} already, by ${first.decidedBy}.`);
     }
-    change.record({ type: "review", ...about(review), status, actor: person.email, text: note, detail: { review_id: id } });
+    change.record({
+      type: "review",
+      ...about(review),
+      status,
+      actor: person.email,
+      text: note,
+      detail: { review_id: id },
+    });
     change.announce("reviews");
     const own = writes.filter(({ task }) => isSameTask(task, review));
     await askToRollBack(change, own, person);

@@ -1,5 +1,5 @@
-import { maskForLog } from "@/lib/filters/mask";
 import type { ReviewedArtifact, RollbackStatus } from "@/lib/contracts/task-reviews";
+import { maskForLog } from "@/lib/filters/mask";
 import { sha256 } from "@/lib/ledger/digest";
 import type { StoredEvent } from "@/lib/ledger/event";
 import type { Change } from "@/lib/server/platform/change";
@@ -28,7 +28,8 @@ interface Write extends WriteKey {
   place: number;
 }
 
-const isSameWrite = (one: WriteKey, other: WriteKey) => one.writeId === other.writeId && isSameTask(one.task, other.task);
+const isSameWrite = (one: WriteKey, other: WriteKey) =>
+  one.writeId === other.writeId && isSameTask(one.task, other.task);
 
 /** What people asked for, and what the log says was undone on a runtime's machine, asked or not. */
 export async function rollbacksOf({ db, sql }: Services, requestIds: string[]): Promise<KnownRollback[]> {
@@ -39,7 +40,11 @@ export async function rollbacksOf({ db, sql }: Services, requestIds: string[]): 
   const known = rows.map((row): KnownRollback => {
     const status = row.status as RollbackStatus;
     const reason = row.reason ? JSON.parse(row.reason) : undefined;
-    return { task: row, writeId: row.writeId, state: { status, asked_by: row.askedBy, reason, at: row.changedAt.toISOString() } };
+    return {
+      task: row,
+      writeId: row.writeId,
+      state: { status, asked_by: row.askedBy, reason, at: row.changedAt.toISOString() },
+    };
   });
   for (const note of notes) {
     const writeId = writeIdOf(note);
@@ -72,7 +77,10 @@ export async function askToRollBack(change: Change, writes: Write[], { email }: 
   const asked = { status: "asked", askedBy: email, reason: null, changedAt: new Date() };
   for (const { task, writeId, place, event } of writes) {
     const again = await change.tx.rollback.updateMany({ where: { ...task, writeId, status: "refused" }, data: asked });
-    const first = await change.tx.rollback.createMany({ data: [{ ...task, writeId, place, ...asked }], skipDuplicates: true });
+    const first = await change.tx.rollback.createMany({
+      data: [{ ...task, writeId, place, ...asked }],
+      skipDuplicates: true,
+    });
     if (again.count + first.count === 0) continue;
     const detail = { name: event.text, write_id: writeId };
     change.record({ type: "review", ...about(task), status: "rollback_asked", actor: email, text: note, detail });
@@ -110,7 +118,10 @@ export const listWaiting: Handler<"GET /api/v1/rollbacks"> = (services, { key, q
         select: { id: true, writeId: true, changedAt: true },
         orderBy: [{ changedAt: "asc" }, { place: "desc" }],
       });
-      return { digest: sha256(JSON.stringify(rows)), items: rows.map(({ id, writeId }) => ({ id, write_id: writeId })) };
+      return {
+        digest: sha256(JSON.stringify(rows)),
+        items: rows.map(({ id, writeId }) => ({ id, write_id: writeId })),
+      };
     },
     isFinal: ({ digest }) => digest !== query.seen,
   });
