@@ -12,11 +12,16 @@ export type Sql = <Row>(text: string, values?: unknown[]) => Promise<Row[]>;
 const POOL_SIZE = 12;
 const WAIT_MS = 15_000;
 
-export function openDatabase(connectionString: string, log: Logger) {
-  const pool = new pg.Pool({ connectionString, max: POOL_SIZE, connectionTimeoutMillis: WAIT_MS, keepAlive: true });
+export function openPool(connectionString: string, max: number, log: Logger): pg.Pool {
+  const pool = new pg.Pool({ connectionString, max, connectionTimeoutMillis: WAIT_MS, keepAlive: true });
   pool.on("error", (err) => log.debug({ err }, "An idle database connection was lost"));
   // A borrowed connection that drops fails its query; with no listener it would also end the process.
   pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
+}
+
+export function openDatabase(connectionString: string, log: Logger) {
+  const pool = openPool(connectionString, POOL_SIZE, log);
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: WAIT_MS, timeout: 2 * WAIT_MS },

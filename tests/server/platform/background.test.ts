@@ -59,3 +59,16 @@ test("a change whose audit event can't be written is undone", async () => {
   await expect(attempt).rejects.toThrow(/append-only/);
   expect(await api.services.db.environment.count({ where: { name: "unrecorded" } })).toBe(0);
 });
+
+test("more chores than the pool has connections all get their turn", async () => {
+  const ran = new Set();
+  const chores = Array.from({ length: 20 }, (_, n) => ({
+    name: `chore ${n}`,
+    everySeconds: 60,
+    run: ({ sql }) => sql("SELECT").then(() => void ran.add(n)),
+  }));
+  const draining = new AbortController();
+  const stop = await startBackground({ ...api.services, draining: draining.signal }, [{ routes: [], chores }]);
+  await vi.waitUntil(() => ran.size === chores.length, 10_000).finally(() => draining.abort());
+  await stop();
+});
