@@ -37,6 +37,8 @@ const entrySchema = z.object({
 /** Reads JSON as editors write it. Its errors name the file and the line. */
 export function readSettings<Value>(file: string, text: string, read: (data: DataFile) => Value): Value {
   try {
+    if (text.trim() === "") throw new ImportError("The file is empty.");
+    if (text.trimStart().startsWith("```")) throw new ImportError("Take the Markdown fence from around the JSON.", 1);
     return read(readJson(text));
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;
@@ -136,6 +138,9 @@ function specOf(
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
       throw fault("needs a url that starts with http:// or https://.");
     const headers = Object.fromEntries(fillAll("headers").filter(([, text]) => text.trim() !== ""));
+    const odd = Object.keys(headers).find((header) => /[^ -~]/.test(header + headers[header]?.trim()));
+    if (odd)
+      throw fault(`has a character other than plain ASCII, such as a no-break space, in its ${quote(odd)} header.`);
     return { name, url, headers, isSse: entry.type === "sse", embedded };
   }
   if (entry.command === undefined) throw fault('has neither a "command" nor a "url".');

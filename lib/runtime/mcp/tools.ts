@@ -72,7 +72,7 @@ export async function callTool(gateway: Gateway, params: JsonObject, exchange: E
     };
     const options = {
       objection,
-      structured,
+      structured: upstream && documentOf(gateway, upstream, name)?.output ? structured : undefined,
       context: files?.context,
       disk: files?.disk,
       currentText: files?.currentText(),
@@ -100,8 +100,15 @@ function toolResult({ content, structuredContent, isError, _meta }: JsonObject, 
     const { [SERVER_INFO_META_KEY]: _server, ...rest } = _meta;
     if (Object.keys(rest).length > 0) result._meta = rest;
   }
-  if (Array.isArray(result.content) && isCallToolResult(result)) return result;
+  if (Array.isArray(result.content) && (isPlainText(result) || isCallToolResult(result))) return result;
   throw new Error(`${tool} ran, but its server sent a result that is not MCP.`);
+}
+
+/** Most results are only text, and need no schema to tell. */
+function isPlainText({ content, isError = false, _meta }: JsonObject): boolean {
+  const isText = (block: unknown) =>
+    isObject(block) && block.type === "text" && typeof block.text === "string" && Object.keys(block).length === 2;
+  return typeof isError === "boolean" && _meta === undefined && (content as unknown[]).every(isText);
 }
 
 /** What a policy's `output` describes. */

@@ -40,7 +40,7 @@ test.for(Object.keys(REVISIONS))(
 test("an approval outlasts a client's patience, its time-out and its silence, and runs once", async () => {
   const server = offering(["pay"]);
   const scene = await arrange(api, { tools: { "s/pay": { ...LOW, tier: "medium" } } });
-  const client = await overStdio(scene, ["--wait", "2s", ...server.words("s")]);
+  const client = await overStdio(scene, ["--wait", "3s", ...server.words("s")]);
   // Each try is a new trace, and so a new request id.
   let tries = 0;
   const pay = (options) => {
@@ -137,4 +137,16 @@ test("a server gets only its own variables, whose values reach neither the clien
   expect(JSON.stringify([seen, failure, client.log, await scene.events(scene.agent)])).not.toContain(
     env.UPSTREAM_PASSWORD,
   );
+});
+
+test("a 2025 client reaches a server that speaks only the newer revision", async () => {
+  const scene = await arrange(api, { tools: { "s/greet": LOW } });
+  const client = await overStdio(scene, [
+    "--server",
+    "s",
+    "--",
+    process.execPath,
+    `${import.meta.dirname}/modern-server.js`,
+  ]);
+  expect(await client.call("greet")).toEqual({ content: [{ type: "text", text: "Hello." }] });
 });

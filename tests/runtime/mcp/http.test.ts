@@ -6,7 +6,7 @@ import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, onTestFinished, test } from "vitest";
 import { arrange, takes, until } from "@/tests/runtime/support";
 import { useApi } from "@/tests/support/api";
-import { jsonFile, LOW, listening, logged, mockServer, REVISIONS, textIn } from "./support";
+import { inRequest, jsonFile, LOW, listening, logged, mockServer, REVISIONS, textIn } from "./support";
 
 const api = useApi();
 const OWN_TENANT = {
@@ -60,7 +60,7 @@ test.for(Object.keys(REVISIONS))("%s: two tenants share a gateway, and neither a
     ["globex", "clerk@globex.example", "deny"],
   ]);
 
-  const payments = [acme.call("pay"), globex.call("pay")];
+  const payments = [inRequest(acme, "order-1")("pay"), inRequest(globex, "order-2")("pay")];
   const requests = await until(async () => (await scene.pendingNow()).length === 2 && scene.pendingNow());
   for (const asked of requests)
     await scene.answer(asked, asked.tenant === "acme" ? "approve" : "reject", {

@@ -155,3 +155,25 @@ test.for(Object.keys(REVISIONS))("everything, %s: progress and granted sampling 
   if (revision === "2026-07-28")
     expect(await client.request({ method: "tools/list" })).toMatchObject({ cacheScope: "private" });
 });
+
+test("filesystem: tools pinned from the catalogue work, in a folder that the client's granted roots name", async () => {
+  const folder = realpathSync(temporaryFolder());
+  for (const name of ["plan.md", ".env"]) writeFileSync(join(folder, name), "Text.");
+  const roots = { "pinned/roots/list": { tier: "low" } };
+  const scene = await arrange(api, { workspace: folder, read: { low: ["**"] }, tools: roots });
+  const handlers = { "roots/list": () => ({ roots: [{ uri: `file://${folder}` }] }) };
+  const words = ["--server", "pinned", "--", process.execPath, official("server-filesystem")];
+  const client = await overStdio(scene, words, { capabilities: { roots: {} }, handlers });
+
+  const name = "pinned/read_text_file";
+  const { waiting } = await until(async () =>
+    (await api.admin("GET /api/v1/catalogue/tools")).items.find((tool) => tool.name === name),
+  );
+  await api.admin("POST /api/v1/catalogue/reviews", {
+    body: { decision: "accept", tools: [{ name, digest: waiting.digest }] },
+  });
+  await scene.publish({ tools: { ...roots, [name]: { tier: "low" } } });
+  await until(async () => (await client.names()).length === 1 && client.log.join("").includes("1 valid directories"));
+  expect(textIn(await client.call("read_text_file", { path: "plan.md" }))).toBe("Text.");
+  expect(textIn(await client.call("read_text_file", { path: ".env" }))).toMatch(/den/);
+});
