@@ -95,6 +95,25 @@ test("a runaway process climbs all three levels by itself, and an admin restores
     ["level 0", "admin@example.com"],
   ]);
   expect(events.findLast(({ type }) => type === "breaker").reason).toContain("The loop is fixed.");
+
+  await test.step("the manual controls work from the phone", async () => {
+    await page.getByRole("button", { name: "Set a level" }).click();
+    await dialog.getByLabel("Applies to").selectOption("One user");
+    await dialog.getByLabel("User", { exact: true }).fill("looping");
+    await dialog.getByLabel("Level", { exact: true }).selectOption("2");
+    await dialog.getByRole("button", { name: "Set the level" }).click();
+    await expect.poll(() => rounds.at(-1)).toMatchObject({ read: "ran", refund: "breaker" });
+
+    await page.goto("/requests/runaway");
+    await page.getByRole("button", { name: "Stop this task" }).click();
+    await dialog.getByRole("button", { name: "Stop this task" }).click();
+    await expect.poll(() => rounds.at(-1)).toMatchObject({ read: "breaker", bystander: "ran" });
+
+    await page.goto("/runtimes");
+    await page.getByRole("button", { name: "Revoke key" }).click();
+    await dialog.getByRole("button", { name: "Revoke" }).click();
+    await expect.poll(() => rounds.at(-1).bystander).toMatch(/revoked/);
+  });
 });
 
 test("the samples have baselines at once, go rogue, and can be stopped and tuned", async ({ admin, signedIn }) => {

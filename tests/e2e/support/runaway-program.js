@@ -24,7 +24,7 @@ let isCalm = false;
 let bystanderGot = await read(bystander, () => {});
 setInterval(async () => {
   bystanderGot = await read(bystander, () => {});
-}, 2000);
+}, 1500);
 process.on("message", () => {
   isCalm = true;
 });
@@ -34,5 +34,5 @@ for (;;) {
   const reads = await Promise.all(Array.from({ length: isCalm ? 2 : 8 }, () => read(task)));
   const refund = await outcome(task.call("refund", { amount: 5 }, tool));
   process.send({ together, read: reads[0], refund, bystander: bystanderGot });
-  await pause(isCalm ? 1000 : 100);
+  await pause(isCalm ? 1500 : 100);
 }

@@ -1,5 +1,5 @@
 import type { Dashboard } from "@/lib/contracts/dashboards";
-import type { Baseline, Range } from "@/lib/server/monitoring/detector/baseline";
+import { type Baseline, HOURS_A_WEEK, type Range } from "@/lib/server/monitoring/detector/baseline";
 import { type Counter, type Counts, HOUR_MS, type Signal } from "@/lib/server/monitoring/detector/counts";
 
 export interface Steps {
@@ -18,9 +18,17 @@ export function seriesOf(counts: Map<number, Counts>, baseline: Baseline, { from
   const starts = Array.from({ length: Math.ceil((toMs - fromMs) / stepMs) }, (_, step) => fromMs + step * stepMs);
   const total = (counter: Counter) => [...counts.values()].reduce((sum, step) => sum + step[counter], 0);
 
+  const known = new Map<string, Range>();
+  function inHour(counter: Counter, timeMs: number, shareOf?: Counter): Range {
+    const key = `${counter} ${shareOf} ${Math.floor(timeMs / HOUR_MS) % HOURS_A_WEEK}`;
+    const range = known.get(key) ?? baseline.range(counter, timeMs, shareOf);
+    known.set(key, range);
+    return range;
+  }
+
   function usual(counter: Counter, start: number, shareOf?: Counter): Range {
-    const hours = Math.max(1, Math.min(stepMs, toMs - start) / HOUR_MS) | 0;
-    const ranges = Array.from({ length: hours }, (_, hour) => baseline.range(counter, start + hour * HOUR_MS, shareOf));
+    const hours = Math.ceil(Math.min(stepMs, toMs - start) / HOUR_MS);
+    const ranges = Array.from({ length: hours }, (_, hour) => inHour(counter, start + hour * HOUR_MS, shareOf));
     const mean = (side: keyof Range) => ranges.reduce((sum, range) => sum + range[side], 0) / hours;
     return { low: mean("low"), high: mean("high") };
   }

@@ -5,7 +5,7 @@ export const LEARNING_DAYS = 7;
 /** An agent that has hardly been used has shown nothing of what is normal for it, however old it is. */
 export const LEARNING_CALLS = 1000;
 
-const WEEK = 7 * 24;
+export const HOURS_A_WEEK = 7 * 24;
 /** The hours just gone are left out, so that an incident can't raise the bar that it is held to. */
 const UNSETTLED_HOURS = 2;
 const SPAN = HISTORY_DAYS * 24;
@@ -57,7 +57,7 @@ export class Baseline {
   readonly calls: number;
   readonly #hours = new Map<number, Hour>();
   /** The hours that may be learnt from, by hour of the week. One with no activity counts as zero. */
-  readonly #usable: number[][] = Array.from({ length: WEEK }, () => []);
+  readonly #usable: number[][] = Array.from({ length: HOURS_A_WEEK }, () => []);
   readonly #start: number;
   readonly #alike: number[][];
   readonly #peaks = new Map<string, number[]>();
@@ -70,7 +70,7 @@ export class Baseline {
     const first = Math.min(end, ...recent.map(({ startMs }) => hourOf(startMs)));
     const isIncident = (hour: number) => incidents.some((it) => hourOf(it.fromMs) <= hour && hour <= hourOf(it.toMs));
     for (const hour of recent) if (!isIncident(hourOf(hour.startMs))) this.#hours.set(hourOf(hour.startMs), hour);
-    for (let hour = first; hour < end; hour++) if (!isIncident(hour)) this.#usable[hour % WEEK]?.push(hour);
+    for (let hour = first; hour < end; hour++) if (!isIncident(hour)) this.#usable[hour % HOURS_A_WEEK]?.push(hour);
 
     this.days = Math.floor((end - first) / 24);
     this.calls = [...this.#hours.values()].reduce((sum, { total }) => sum + (total.calls ?? 0), 0);
@@ -94,7 +94,7 @@ export class Baseline {
     const key = `${signal} ${window}`;
     const peaks = this.#peaks.get(key) ?? this.#learnPeaks(signal, window);
     this.#peaks.set(key, peaks);
-    return peaks[hourOf(timeMs) % WEEK] ?? 0;
+    return peaks[hourOf(timeMs) % HOURS_A_WEEK] ?? 0;
   }
 
   /** The usual range of an hour's total, or of its share of another total, at this time of the week. */
@@ -105,7 +105,7 @@ export class Baseline {
         const whole = shareOf ? total?.[shareOf] : 1;
         return whole ? (total?.[counter] ?? 0) / whole : [];
       });
-    const slot = hourOf(timeMs) % WEEK;
+    const slot = hourOf(timeMs) % HOURS_A_WEEK;
     const alike = values(this.#alike[slot]);
     return { low: usualLow(alike), high: Math.max(usualHigh(alike), usualHigh(values(this.#usable[slot]))) };
   }

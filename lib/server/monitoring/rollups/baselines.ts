@@ -25,7 +25,7 @@ export async function baselineOf(services: Services, subject: Subject): Promise<
   if (known?.hour === hour) return known.baseline;
 
   const baseline = await learn(services, subject);
-  if (kept.size >= MAX_KEPT) kept.delete(kept.keys().next().value ?? "");
+  for (const [other, { hour: learnt }] of kept) if (learnt < hour || kept.size >= MAX_KEPT) kept.delete(other);
   // An agent with no history yet costs little to read again, and its history may be on its way.
   if (!baseline.isLearning) kept.set(key, { hour, baseline });
   return baseline;
