@@ -47,7 +47,7 @@ test("a runaway process climbs all three levels by itself, and an admin restores
   signedIn,
 }) => {
   test.setTimeout(180_000);
-  const policy = shopPolicy("shop", { breaker: { calls_per_minute: 100, escalate_after: "1s" } });
+  const policy = shopPolicy("shop", { breaker: { calls_per_minute: 100, escalate_after: "3s" } });
   await admin("POST /api/v1/policies", { body: { source: JSON.stringify(policy) } });
   const notices = await listenForNotices(admin);
   const page = await signedIn("admin", { screen: "phone" });
