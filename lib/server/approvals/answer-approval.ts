@@ -148,8 +148,17 @@ async function reject(services: Services, person: PersonPrincipal, seen: Answera
     await tellRequester(change, row);
     if (retryAllowed) return row;
 
-    const { environment, agent, requestId, tool } = row;
-    const where = { environment, agent, requestId, tool, status: { in: OPEN_STATUSES }, expiresAt: { gt: new Date() } };
+    const { environment, agent, requestId, tenant, user, tool } = row;
+    const where = {
+      environment,
+      agent,
+      requestId,
+      tenant,
+      user,
+      tool,
+      status: { in: OPEN_STATUSES },
+      expiresAt: { gt: new Date() },
+    };
     for (const other of await change.tx.approval.findMany({ where, ...LIGHT })) {
       await closeUnused(change, other, "void", "An approver rejected this tool for the rest of the task.");
     }

@@ -62,11 +62,13 @@ const hasNewTask = (row: Row, { request }: JudgedCall) =>
   request.task_id !== undefined && request.task_id !== row.taskId;
 
 async function standingOf(db: Transaction, judged: JudgedCall, awaited?: string): Promise<Standing | undefined> {
-  const { tool, attempt_id, task_id } = judged.request;
+  const { tool, attempt_id, task_id, context } = judged.request;
   const digest = callDigest(judged);
   const rows = await db.approval.findMany({
     where: {
       ...taskOf(judged),
+      tenant: context?.tenant ?? null,
+      user: context?.user ?? null,
       tool: storable(tool),
       OR: [{ callDigest: digest }, { editedDigest: digest }, { status: "rejected", retryAllowed: false }],
     },

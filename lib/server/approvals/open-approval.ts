@@ -42,6 +42,8 @@ export async function openApproval(services: Services, change: Change, judged: J
       agent,
       version: event.version ?? 0,
       requestId: request.request_id,
+      tenant: request.context?.tenant,
+      user: request.context?.user,
       taskId: request.task_id,
       tool: storable(request.tool),
       rule: decision.rule && storable(decision.rule),

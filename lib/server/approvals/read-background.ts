@@ -15,12 +15,13 @@ export const readBackground: Handler<"GET /api/v1/approvals/{id}/background"> = 
 ) => {
   const { db } = services;
   const row = await findVisible(services, person, params.id);
-  const { requestId, environment, agent, tool } = row;
+  const { requestId, environment, agent, tool, tenant, user } = row;
+  const isNotAnothers = [{ OR: [{ tenant }, { tenant: null }] }, { OR: [{ user }, { user: null }] }];
 
-  // Only this agent's own events, so that another key can't put words on its card.
+  // Only this agent's own events, so that another key can't put words on its card, and no other caller's.
   const latest = (types: string[], take: number, until?: Date) =>
     db.event.findMany({
-      where: { requestId, environment, agent, type: { in: types }, occurredAt: { lte: until } },
+      where: { requestId, environment, agent, AND: isNotAnothers, type: { in: types }, occurredAt: { lte: until } },
       orderBy: { occurredAt: "desc" },
       take,
     });

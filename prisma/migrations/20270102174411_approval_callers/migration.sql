@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "approvals" ADD COLUMN     "tenant" TEXT,
+ADD COLUMN     "user_name" TEXT;
