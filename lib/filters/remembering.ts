@@ -2,7 +2,7 @@
 export function remembering<T>(compute: (key: string) => T) {
   const known = new Map<string, { result: T }>();
   return (key: string) => {
-    if (key.length > 64) return compute(key);
+    if (key.length > 100) return compute(key);
     let entry = known.get(key);
     if (!entry) {
       if (known.size >= 4096) known.clear();

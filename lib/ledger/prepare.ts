@@ -1,4 +1,5 @@
 import { maskForLog } from "@/lib/filters/mask";
+import { remembering } from "@/lib/filters/remembering";
 import type { AuditEvent } from "./event";
 
 /** The fields that can hold what a user, a model or a tool wrote, with the most characters that each may keep. */
@@ -30,34 +31,40 @@ export const NAME_LIMITS = {
   role: 40,
 } as const;
 
-const FREE_FIELDS = Object.entries(FIELD_LIMITS) as [keyof typeof FIELD_LIMITS, number][];
-const NAME_FIELDS = Object.entries(NAME_LIMITS) as [keyof typeof NAME_LIMITS, number][];
+const FREE_FIELDS = new Map<string, number>(Object.entries(FIELD_LIMITS));
+const NAME_FIELDS = new Map<string, number>(Object.entries(NAME_LIMITS));
 const MAX_PATHS = 200;
 const MAX_PATH_LENGTH = 200;
 const MAX_DEPTH = 64;
+const NONE: readonly string[] = [];
+
+/** Tools' names, and the reasons that rules give, repeat from call to call. */
+const maskWording = remembering((text) => maskForLog(text));
 
 /** Masks and caps an event in place, before it is written anywhere. It masks first, so a cut can't hide a secret's shape. */
 export function prepareForLog<Event extends AuditEvent>(event: Event): Event {
-  const fields: Partial<Record<keyof AuditEvent, unknown>> = event;
+  const fields: Record<string, unknown> = event;
   if (event.masked) event.masked = merged([], maskForLog(event.masked).value);
   if (event.truncated) event.truncated = merged([], maskForLog(event.truncated).value);
-  for (const [field, limit] of FREE_FIELDS) {
+  // An event has few of the fields, and walking its own is cheaper than asking it for each.
+  for (const field in fields) {
     const given = fields[field];
-    if (given === undefined) continue;
-    const { value, masked } = maskForLog(given);
+    const limit = given === undefined ? undefined : (FREE_FIELDS.get(field) ?? NAME_FIELDS.get(field));
+    if (limit === undefined) continue;
+    const isWording = typeof given === "string" && (field === "tool" || field === "reason");
+    const { value, masked } = NAME_FIELDS.has(field)
+      ? { value: given, masked: NONE }
+      : isWording
+        ? maskWording(given)
+        : maskForLog(given);
     if (masked.length > 0) {
       const paths = masked.map((path) => (path ? `${field}.${path}` : field));
       event.masked = merged(event.masked, paths);
     }
     const budget = { left: limit };
-    fields[field] = fit(value, budget, 0);
+    const kept = fit(value, budget, 0);
+    if (kept !== given) fields[field] = kept;
     if (budget.left < 0) event.truncated = merged([field], event.truncated);
-  }
-  for (const [field, limit] of NAME_FIELDS) {
-    const name = fields[field];
-    if (typeof name !== "string" || name.length <= limit) continue;
-    fields[field] = name.slice(0, limit);
-    event.truncated = merged([field], event.truncated);
   }
   // A step that was cut before its tool is no step.
   if (event.truncated?.includes("steps")) event.steps = event.steps?.filter((step) => step?.tool !== undefined);

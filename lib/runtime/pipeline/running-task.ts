@@ -1,11 +1,11 @@
 import type { Caller } from "@/lib/contracts/controls";
 import type { FilterHit } from "@/lib/filters";
 import type { AuditEvent } from "@/lib/ledger/event";
+import { isoNow } from "@/lib/ledger/iso-now";
 import { prepareForLog } from "@/lib/ledger/prepare";
 import type { CallContext } from "@/lib/policy/decision";
 import { messageOf } from "@/lib/runtime/errors";
 import { encodeShared } from "@/lib/runtime/spool/journal";
-import { isoNow } from "@/lib/runtime/timing";
 import type { Session } from "./session";
 import type { TaskState, Usage } from "./types";
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { SERVER_STREAM_PREFIX } from "@/lib/ledger/calls";
 import type { AuditEvent } from "@/lib/ledger/event";
+import { isoNow } from "@/lib/ledger/iso-now";
 import { prepareForLog } from "@/lib/ledger/prepare";
 import { type Sql, sqlIn, type Transaction } from "@/lib/server/platform/database";
 import { groupCommit } from "@/lib/server/platform/group-commit";
@@ -53,7 +54,7 @@ async function extend(sql: Sql, head: StreamHead, entries: Entry[], now: Date): 
 }
 
 function stamped(events: NewEvent[]): Entry[] {
-  const time = new Date().toISOString();
+  const time = isoNow();
   return events.map((fields) => entryOf(prepareForLog({ ...fields, time }), 0, time));
 }
 

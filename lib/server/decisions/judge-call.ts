@@ -1,7 +1,7 @@
 import { strictestRestriction } from "@/lib/contracts/controls";
 import type { DecideRequest } from "@/lib/contracts/decisions";
 import { argumentsDigest } from "@/lib/ledger/digest";
-import { judge, type Policy } from "@/lib/policy";
+import { type Judgement, judge, type Policy } from "@/lib/policy";
 import { type Decision, decisionAt } from "@/lib/policy/decision";
 import type { NewEvent } from "@/lib/server/audit/audit-log";
 import type { Services } from "@/lib/server/services";
@@ -32,7 +32,7 @@ export async function judgeCall(
   const restriction = strictestRestriction(await services.controls.in(environment), caller);
   const stages = published && (await stageFacts(services, environment, request, published.policy, live.digestKey));
 
-  const decision = published
+  const decision: Judgement = published
     ? judge(
         published.policy,
         { tool, args, context },
@@ -50,9 +50,14 @@ export async function judgeCall(
       )
     : decisionAt("deny", `The agent ${agent} has no published policy in ${environment}.`);
 
+  // Spelt out, as spreading into the middle of an object is several times slower.
   const event: NewEvent = {
     type: "decision",
-    ...caller,
+    agent,
+    user: caller.user,
+    tenant: caller.tenant,
+    runtime,
+    request_id,
     environment,
     task_id: request.task_id,
     step: request.step,
@@ -66,7 +71,11 @@ export async function judgeCall(
     agent_reason: request.reason,
     sensitive: published?.policy.isSensitive(tool),
     prepares: stages?.prepares,
-    ...decision,
+    outcome: decision.outcome,
+    tier: decision.tier,
+    reason: decision.reason,
+    rule: decision.rule,
+    observed: decision.observed,
   };
   return { environment, request, args, decision, policy: published?.policy, event };
 }
