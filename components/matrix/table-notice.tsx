@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { objectIn } from "@/components/policy-forms/controls/values";
 import { Callout } from "@/components/ui/callout";
-import { type JsonObject, own } from "@/lib/policy/json";
-import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import type { JsonObject } from "@/lib/policy/json";
+import { builtInTool } from "@/lib/policy/tools/built-in";
 
 const TABLES = [
   { table: "read", words: "files it may read", kinds: ["read", "search", "glob", "files"] },
@@ -16,7 +16,7 @@ type TableNoticeProps = { tool: string; entry: JsonObject; tables: string[]; age
 
 /** A cell's tier is not the whole answer for a tool that names files, commands or hosts. */
 export function TableNotice({ tool, entry, tables, agent }: TableNoticeProps) {
-  const kinds = Object.values({ ...own(BUILT_IN_TOOLS, tool)?.kinds, ...objectIn(entry.kinds) });
+  const kinds = Object.values({ ...builtInTool(tool)?.kinds, ...objectIn(entry.kinds) });
   const used = TABLES.filter((one) => kinds.some((kind) => one.kinds.includes(String(kind))));
   const missing = used.filter(({ table }) => !tables.includes(table));
   const list = (some: typeof TABLES) => some.map(({ words }) => words).join(" and ");

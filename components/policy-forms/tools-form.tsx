@@ -11,8 +11,8 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { FieldGroup } from "@/components/ui/field";
 import { VisibleText } from "@/components/ui/visible-text";
 import { summariseGrant, withGrant } from "@/lib/policy/grants";
-import { type JsonObject, own } from "@/lib/policy/json";
-import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import type { JsonObject } from "@/lib/policy/json";
+import { BUILT_IN_TOOLS, builtInTool } from "@/lib/policy/tools/built-in";
 import { Disclosure } from "./controls/disclosure";
 import { Adder } from "./controls/lists";
 import { ProblemCount, ProblemText, useProblem } from "./controls/problems";
@@ -106,7 +106,7 @@ function ToolForm({
   onChange: (next: JsonObject) => void;
 }) {
   const at = ["tools", tool];
-  const isBuiltIn = entry.input === undefined && own(BUILT_IN_TOOLS, tool) !== undefined;
+  const isBuiltIn = entry.input === undefined && builtInTool(tool) !== undefined;
   const kindsProblem = useProblem([...at, "kinds"]);
   return (
     <>

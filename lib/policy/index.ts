@@ -19,5 +19,5 @@ export { type TaskScope, taskScope } from "./schema/tasks";
 export type { PolicyTest } from "./schema/tests";
 export type { Kind, RuleDocument, ToolDocument } from "./schema/tools";
 export { explain, type Facts, isObserving, type Judgement, judge, tighten } from "./tighten";
-export { BUILT_IN_TOOLS, inputOf } from "./tools/built-in";
+export { BUILT_IN_TOOLS, builtInTool, inputOf } from "./tools/built-in";
 export { describeCondition } from "./tools/conditions";

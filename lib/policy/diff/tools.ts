@@ -3,7 +3,7 @@ import { sameValue } from "@/lib/policy/editing/rewrite";
 import { VERDICT_WORDS } from "@/lib/policy/inquiry";
 import { own } from "@/lib/policy/json";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
-import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import { builtInTool } from "@/lib/policy/tools/built-in";
 import { argumentNames } from "@/lib/policy/tools/declared";
 import { type Changes, type Direction, directionOf, directionOfCeiling, keysOf } from "./change";
 import { describeConditions } from "./condition-logic";
@@ -60,7 +60,7 @@ function* kindChanges(name: string, before: ToolDocument["kinds"], after: ToolDo
       ? `The argument ${argument} of ${name} is judged as ${current}${old ? `, not as ${old}` : ""}.`
       : `The argument ${argument} of ${name} is no longer judged as ${old}.`;
     // A built-in tool has kinds of its own, which this one may replace.
-    const loosens = old !== undefined || own(BUILT_IN_TOOLS, name) !== undefined;
+    const loosens = old !== undefined || builtInTool(name) !== undefined;
     yield { direction: directionOf(loosens, current !== undefined), text, path: ["tools", name, "kinds", argument] };
   }
 }

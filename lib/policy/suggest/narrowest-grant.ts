@@ -8,7 +8,7 @@ import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { Guardrails } from "@/lib/policy/schema/guardrails";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { judge, tighten } from "@/lib/policy/tighten";
-import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import { builtInTool } from "@/lib/policy/tools/built-in";
 import { needsOf } from "./needs";
 import {
   argumentsOf,
@@ -78,7 +78,7 @@ const LONGEST_NAME = 100;
 
 /** Those that pick what is acted on, as against free text. A built-in tool is held in by the tables instead. */
 function identifyingArguments(call: RecordedCall, tool: ToolDocument): string[] {
-  if (!tool.input && own(BUILT_IN_TOOLS, call.tool)) return [];
+  if (!tool.input && builtInTool(call.tool)) return [];
   const naming = namingArguments(call.tool, tool);
   const identifies = (value: unknown): boolean => {
     if (Array.isArray(value)) return value.length > 0 && value.every(identifies);

@@ -5,7 +5,7 @@ import { isObject, type JsonObject, listOf, own } from "@/lib/policy/json";
 import type { Condition, Conditions } from "@/lib/policy/schema/conditions";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { RuleDocument, ToolDocument } from "@/lib/policy/schema/tools";
-import { BUILT_IN_TOOLS, inputOf } from "@/lib/policy/tools/built-in";
+import { builtInTool, inputOf } from "@/lib/policy/tools/built-in";
 import { declarationOf } from "@/lib/policy/tools/declared";
 
 export interface RecordedCall extends Call {
@@ -19,7 +19,7 @@ export function argumentsOf({ args }: Call): JsonObject {
 
 /** What a tool that isn't listed needs besides its tier: the catalogue's schema, or else one drawn from its calls. */
 export function describeTool(name: string, calls: readonly Call[], known: JsonObject | undefined): ToolDocument {
-  if (!known && own(BUILT_IN_TOOLS, name)) return {};
+  if (!known && builtInTool(name)) return {};
   const input = known ?? inputFrom(calls.map(argumentsOf));
   const kinds = suggestKinds({ name, input });
   return Object.keys(kinds).length > 0 ? { input, kinds } : { input };
@@ -44,7 +44,7 @@ export function conditionedArguments(name: string, tool: ToolDocument): string[]
 }
 
 export function namingArguments(name: string, tool: ToolDocument): string[] {
-  return Object.keys({ ...own(BUILT_IN_TOOLS, name)?.kinds, ...tool.kinds });
+  return Object.keys({ ...builtInTool(name)?.kinds, ...tool.kinds });
 }
 
 export function isMasked({ masked = [] }: RecordedCall, argument: string): boolean {

@@ -1,5 +1,5 @@
 import type { Approval } from "@/lib/contracts/approvals";
-import { BUILT_IN_TOOLS } from "@/lib/policy";
+import { builtInTool } from "@/lib/policy";
 import { own } from "@/lib/policy/json";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { Services } from "@/lib/server/services";
@@ -36,7 +36,7 @@ export async function presentApproval(
     tool: asked.tool ?? "",
     ...argumentsOf(services, row, sources),
     hidden_effects: sources.call && isOpen(status) ? hiddenEffects(policy, sources.call) : [],
-    kinds: { ...own(BUILT_IN_TOOLS, row.tool)?.kinds, ...own(policy?.document.tools, row.tool)?.kinds },
+    kinds: { ...builtInTool(row.tool)?.kinds, ...own(policy?.document.tools, row.tool)?.kinds },
     digest: digestOf(row),
     context: asked.context ?? {},
     rule: asked.rule ?? null,

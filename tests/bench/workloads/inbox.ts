@@ -19,12 +19,19 @@ export default async function run() {
   await server.publish(shopPolicy("shop"));
   const { client } = await server.runtimeKey(["shop"]);
   for (let n = 0; n < WAITING; n++) {
-    await client("POST /api/v1/decide", { body: { agent: "shop", tool: "refund", args: { amount: 100 + n }, request_id: `request-${n}` } });
+    await client("POST /api/v1/decide", {
+      body: { agent: "shop", tool: "refund", args: { amount: 100 + n }, request_id: `request-${n}` },
+    });
   }
   const { email } = await server.person(["approver"]);
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
   afterwards(() => browser.close());
-  const context = await browser.newContext({ baseURL: server.url, viewport: { width: 390, height: 844 }, isMobile: true, serviceWorkers: "block" });
+  const context = await browser.newContext({
+    baseURL: server.url,
+    viewport: { width: 390, height: 844 },
+    isMobile: true,
+    serviceWorkers: "block",
+  });
   await signInContext(context, email);
 
   let scriptBytes;
@@ -39,7 +46,12 @@ export default async function run() {
       await page.goto("/inbox", { waitUntil: "commit" });
       await page.waitForFunction(() => document.querySelector("main article button"));
     });
-    const scripts = await page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => /\.js\b/.test(name)).map((entry) => entry.encodedBodySize));
+    const scripts = await page.evaluate(() =>
+      performance
+        .getEntriesByType("resource")
+        .filter(({ name }) => /\.js\b/.test(name))
+        .map((entry) => entry.encodedBodySize),
+    );
     scriptBytes = scripts.reduce((sum, bytes) => sum + bytes, 0);
     await page.close();
     return milliseconds;
@@ -49,6 +61,7 @@ export default async function run() {
     [`${name}, first visit`, open(network, true)],
     [`${name}, later visits`, open(network, false)],
   ]);
-  for (const [name, times] of Object.entries(await alternate(Object.fromEntries(visits)))) report(name, times, "ms", { atMost: 1500 });
+  for (const [name, times] of Object.entries(await alternate(Object.fromEntries(visits))))
+    report(name, times, "ms", { atMost: 1500 });
   report("Compressed script", scriptBytes / 1000, "KB", { atMost: 200 });
 }

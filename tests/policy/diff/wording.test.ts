@@ -45,7 +45,7 @@ test.each([
   ["observe_until", "2020-01-01", "wider", /only observes/],
   ["workspace", "/", "mixed", /start at \//],
   ["instructions", "Be brief.", "neutral", /instructions is added/],
-  ["tables.low", ["orders"], "mixed", "tables.low is set to [orders]."],
+  ["future.low", ["orders"], "mixed", "future.low is set to [orders]."],
   ["unheard_of.depth", 3, "mixed", "unheard_of.depth is set to 3."],
   ["tools.pay.unheard_of", true, "mixed", /unheard_of/],
   ["write.unheard_of", ["a"], "mixed", /unheard_of/],
