@@ -1,6 +1,5 @@
-import { own } from "@/lib/policy/json";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
-import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import { builtInTool } from "@/lib/policy/tools/built-in";
 import { readBody } from "@/lib/server/audit/event-store";
 import type { Sql } from "@/lib/server/platform/database";
 import type { Services } from "@/lib/server/services";
@@ -13,7 +12,7 @@ const MAX_READ = 1000;
 function toolsThatReachHosts({ hosts, tools = {} }: PolicyDocument): string[] {
   if (!hosts) return [];
   return Object.keys(tools).filter((name) =>
-    Object.values({ ...own(BUILT_IN_TOOLS, name)?.kinds, ...tools[name]?.kinds }).some((kind) => NAMES_HOSTS.has(kind)),
+    Object.values({ ...builtInTool(name)?.kinds, ...tools[name]?.kinds }).some((kind) => NAMES_HOSTS.has(kind)),
   );
 }
 
