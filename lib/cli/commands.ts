@@ -15,6 +15,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   export: { summary: "Write a policy's files into a folder", load: () => import("./export") },
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
   mcp: { summary: "Govern MCP servers through a gateway", load: () => import("./mcp") },
+  hook: { summary: "Govern Claude Code, Codex, Gemini CLI or Cursor", load: () => import("./hook"), failureCode: 2 },
   apply: { summary: "Publish policies", load: () => import("./apply") },
   exec: { summary: "Judge a command, and run it in the sandbox", load: () => import("./exec") },
   rollback: { summary: "Undo an agent's writes on this machine", load: () => import("./rollback") },

@@ -60,6 +60,17 @@ export class Gatehouse {
     return typeof agent === "string" ? undefined : agent;
   }
 
+  /** The organisation's guardrails as they are in force here. */
+  get guardrails() {
+    return this.#parts.session.source.held?.agents.guardrails;
+  }
+
+  /** Renews the policies now if the long poll has fallen behind, as it has after a sleep. Brief, and never throws. */
+  async catchUp(): Promise<void> {
+    const { source } = this.#parts.session;
+    if (!source.isCurrent) await source.catchUp();
+  }
+
   task(options: TaskOptions): Task {
     const task = new RunningTask(this.#parts.session, newTaskState(options));
     const { version, digest } = this.agent(options.agent) ?? {};

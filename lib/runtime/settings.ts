@@ -14,3 +14,10 @@ export function connectionSettings(given: Partial<Connection> = {}): Connection 
   if (!/^[!-~]+$/.test(key)) throw new Error("GATEHOUSE_KEY holds a space or another character that no key has.");
   return { url, key };
 }
+
+/** The state folder when none is chosen. A hook calls this too, so it loads its modules in the cheapest way. */
+export function defaultStateRoot(): string {
+  const { join } = process.getBuiltinModule("node:path");
+  const home = process.getBuiltinModule("node:os").homedir();
+  return join(process.env.XDG_STATE_HOME || join(home, ".local", "state"), "gatehouse");
+}

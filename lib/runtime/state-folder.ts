@@ -1,9 +1,9 @@
 import { accessSync, constants, mkdirSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { sha256 } from "@/lib/ledger/digest";
 import type { KeyIdentity } from "./bundle/verify";
 import { messageOf } from "./errors";
+import { defaultStateRoot } from "./settings";
 
 /** Set by hosts whose disk goes when the instance does: Lambda, Vercel, Netlify, Cloud Run, Azure Functions, Heroku. */
 const PASSING_HOSTS = [
@@ -24,7 +24,7 @@ export function stateFolder(key: KeyIdentity, state?: string | false): string | 
   const chosen = state ?? process.env.GATEHOUSE_STATE;
   if (chosen === false || (!chosen && PASSING_HOSTS.some((name) => process.env[name]))) return undefined;
   try {
-    const root = chosen || join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "gatehouse");
+    const root = chosen || defaultStateRoot();
     const folder = resolve(root, `gatehouse-key-${key.hash.slice(0, 16)}`);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);

@@ -13,7 +13,11 @@ const readManifest = (packageFolder: string) => JSON.parse(readFileSync(join(pac
 /** The SDK and CLI as a package with no dependencies. */
 export async function buildRuntime(): Promise<void> {
   const { outputs } = await bundle(folder, {
-    entryPoints: { index: "lib/runtime/index.ts", cli: "lib/cli/main.ts" },
+    entryPoints: {
+      index: "lib/runtime/index.ts",
+      cli: "lib/cli/main.ts",
+      "hook-service": "lib/runtime/hooks/service/main.ts",
+    },
     banner: { js: commonJsGlobals },
     // Names stay, so that stack traces can be read.
     minifyWhitespace: true,

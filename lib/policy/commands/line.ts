@@ -1,5 +1,6 @@
 import { BOUNDS } from "@/lib/policy/bounds";
 import { decisionAt } from "@/lib/policy/decision";
+import type { Search } from "@/lib/policy/disk";
 import { judgeUrl } from "@/lib/policy/hosts/judge";
 import type { Inquiry } from "@/lib/policy/inquiry";
 import { type Access, judgeMention, judgePath } from "@/lib/policy/paths/judge";
@@ -74,7 +75,7 @@ export class Line {
     }
   }
 
-  path(access: Access, word: Word, folders: Folders, recursive = false): void {
+  path(access: Access, word: Word, folders: Folders, recursive: boolean | Search = false): void {
     if (FREE_FILES.has(word.text) || word.text === "") return;
     if (word.untold === "expansion") {
       this.unknown(access, word.text);

@@ -1,5 +1,8 @@
+import type { Search } from "@/lib/policy/disk";
+import { searchOfCommand } from "@/lib/policy/searches";
 import type { Folders, Line } from "./line";
 import { type Arguments, hasOption, readArguments } from "./options";
+import { programName } from "./pattern";
 import type { Program, Role } from "./programs";
 import { pathOf, plainWord, type Word } from "./words";
 
@@ -19,6 +22,7 @@ export function judgeOperands(
   if (given.guessed) line.untold(name, "it is given a shortened option");
   if (program.untold === true || hasOption(given, program.untold)) line.untold(name, OPAQUE);
   const recursive = program.recursive === true || hasOption(given, program.recursive);
+  const search = recursive && searchOfCommand(programName(name), given);
   const inPlace = hasOption(given, program.inPlace);
 
   // BSD's `sed -i ''` gives an empty suffix as a word of its own.
@@ -40,7 +44,7 @@ export function judgeOperands(
       (word.text === "-" && role !== "untold" && role !== "move" && program.operands !== "write")
     )
       continue;
-    judgeWord(line, role, word, folders, recursive);
+    judgeWord(line, role, word, folders, search);
     if (role !== "destination") continue;
     for (const source of operands)
       line.mention("write", `${pathOf(word)}/${baseName(source.text)}`, folders, recursive);
@@ -61,7 +65,7 @@ function baseName(path: string): string {
   return path.split("/").findLast((segment) => segment !== "") ?? "";
 }
 
-function judgeWord(line: Line, role: Role, word: Word, folders: Folders, recursive: boolean): void {
+function judgeWord(line: Line, role: Role, word: Word, folders: Folders, recursive: false | Search): void {
   const { text } = word;
   const part = (path: string): Word => (word.untold ? { ...word, text: path } : { text: path });
   if (role === "read" || role === "move") line.path("read", word, folders, recursive);

@@ -149,7 +149,7 @@ function judgeFind(line: Line, { words, folders, depth }: Invocation): void {
   for (; index < words.length && !/^(?:-.|[(!]$)/.test(words[index]?.text ?? ""); index++)
     roots.push(words[index] as Word);
   if (roots.length === 0) roots.push(plainWord("."));
-  for (const root of roots) line.path("read", root, folders, true);
+  for (const root of roots) line.path("read", root, folders, { namesOnly: true });
   for (; index < words.length; index++) {
     const action = words[index]?.text ?? "";
     if (action === "-delete" || action === "-files0-from")

@@ -1,4 +1,5 @@
 import { BOUNDS } from "@/lib/policy/bounds";
+import type { Search } from "@/lib/policy/disk";
 import { type Entry, strictest } from "@/lib/policy/entry";
 import type { Inquiry } from "@/lib/policy/inquiry";
 import type { Layer } from "@/lib/policy/layer";
@@ -9,8 +10,15 @@ import type { Site } from "./site";
 export type Access = "read" | "write";
 
 /** Judges a file that the call reads or writes: as written and, given a disk, where its links lead. */
-export function judgePath(inquiry: Inquiry, access: Access, text: string, cwd: Place | undefined, recursive = false) {
+export function judgePath(
+  inquiry: Inquiry,
+  access: Access,
+  text: string,
+  cwd: Place | undefined,
+  search: boolean | Search = false,
+) {
   const { site } = inquiry;
+  const recursive = search !== false;
   const places = site.readings(text, cwd);
   const real = site.realPlace(text, cwd);
   if (real === undefined) {
@@ -20,7 +28,8 @@ export function judgePath(inquiry: Inquiry, access: Access, text: string, cwd: P
   const named = new Map([...places, real].map((place) => site.underWorkspaceName(place)).map((at) => [textOf(at), at]));
   for (const place of named.values()) lookUp(inquiry, access, place, recursive);
   if (!named.has(textOf(real))) restrict(inquiry, access, real);
-  if (recursive && access === "read" && !inquiry.isSettled) judgeSearch(inquiry, textOf(real));
+  if (recursive && access === "read" && !inquiry.isSettled)
+    judgeSearch(inquiry, textOf(real), search === true ? {} : search);
 }
 
 /** Judges text that may or may not be a path: it needs no grant, but a stricter pattern still catches it. */
@@ -79,7 +88,7 @@ function readDenial(layer: Layer, place: Place, site: Site, contents: boolean): 
   return entry?.tier === "deny" ? entry : undefined;
 }
 
-function judgeSearch(inquiry: Inquiry, folder: string): void {
+function judgeSearch(inquiry: Inquiry, folder: string, search: Search): void {
   const { site, layers } = inquiry;
   const isGuarded = (path: string) => {
     if (CONTROL.test(path)) return true;
@@ -87,7 +96,7 @@ function judgeSearch(inquiry: Inquiry, folder: string): void {
     const named = site.underWorkspaceName(real);
     return layers.some(({ read }) => (read?.lookUp(named, site)?.rank ?? 0) > 0 || read?.restrictionOn(real, site));
   };
-  if (inquiry.disk?.searchReaches?.(folder, isGuarded)) {
+  if (inquiry.disk?.searchReaches?.(folder, isGuarded, search)) {
     inquiry.addUntold(
       folder,
       "searching it would reach files that may not be read freely, so search a narrower folder",

@@ -21,17 +21,18 @@ export const CODING = `
 tools:
   # Claude Code. Codex reports its shell as Bash too, and Cursor uses Read, Write and Grep.
 ${shell("Bash")}
-${low("Read Write Edit MultiEdit NotebookEdit Glob Grep LS WebFetch WebSearch Agent Task TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell TodoWrite Skill ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode")}
+${shell("Monitor")}
+${low("Read Write Edit MultiEdit NotebookEdit Glob Grep LS WebFetch WebSearch Agent Task TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell TodoWrite Skill ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode SubagentHandback StructuredOutput ReportFindings ReadNotifications ScheduleWakeup CronCreate CronDelete CronList EnterWorktree ExitWorktree")}
 
   # Codex
 ${shell("shell")}
 ${shell("shell_command")}
 ${shell("exec_command", "cmd")}
-${low("apply_patch view_image update_plan")}
+${low("apply_patch view_image update_plan spawn_agent send_input wait_agent close_agent request_user_input")}
 
   # Gemini CLI
 ${shell("run_shell_command")}
-${low("read_file read_many_files write_file replace list_directory glob grep_search search_file_content web_fetch google_web_search write_todos activate_skill ask_user update_topic")}
+${low("read_file read_many_files write_file replace list_directory glob grep_search search_file_content web_fetch google_web_search write_todos activate_skill ask_user update_topic enter_plan_mode exit_plan_mode invoke_agent complete_task get_internal_docs")}
 
   # Cursor
 ${shell("Shell")}

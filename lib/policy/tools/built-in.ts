@@ -1,5 +1,7 @@
+import type { Search } from "@/lib/policy/disk";
 import { type JsonObject, own } from "@/lib/policy/json";
 import type { Kind, ToolDocument } from "@/lib/policy/schema/tools";
+import { searchOfGemini, searchOfGrep } from "@/lib/policy/searches";
 import { FILESYSTEM_TOOLS, MCP_METHODS } from "./mcp-built-in";
 
 /**
@@ -24,6 +26,8 @@ export interface BuiltInTool {
   readonly folder?: string;
   /** It reads the current folder when it is given none; any other tool must be given something to judge. */
   readonly readsHere?: "read" | "search";
+  /** What its search passes over. */
+  readonly search?: (args: JsonObject) => Search;
 }
 
 const HARMLESS: BuiltInTool = { kinds: {} };
@@ -34,9 +38,13 @@ const GEMINI_SEARCH: BuiltInTool = {
   others:
     "pattern include include_pattern exclude_pattern names_only case_sensitive fixed_strings context after before no_ignore max_matches_per_file total_max_matches",
   readsHere: "search",
+  search: searchOfGemini,
 };
 
-/** Where two hosts use one name, the entry holds the arguments of both. */
+/**
+ * Where two hosts use one name, the entry holds the arguments of both. Those that widen a host's own sandbox are left
+ * out, so that a policy has to grant them.
+ */
 export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
   // Gatehouse
   run_command: { kinds: { command: "argv" }, others: "cwd stdin", folder: "cwd" },
@@ -51,7 +59,8 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
 
   // Claude Code. Codex reports its shell as Bash too, and Cursor uses Read, Write and Grep.
   Bash: { kinds: { command: "command" }, others: "description timeout run_in_background" },
-  Read: { kinds: { file_path: "read", path: "read" }, others: "offset limit pages" },
+  Monitor: { kinds: { command: "command" }, others: "description timeout_ms" },
+  Read: { kinds: { file_path: "read", path: "read" }, others: "offset limit pages allow_large" },
   Write: { kinds: { file_path: "write", path: "write" }, others: "content contents" },
   Edit: { kinds: { file_path: "write" }, others: "old_string new_string replace_all" },
   MultiEdit: { kinds: { file_path: "write" }, others: "edits" },
@@ -61,9 +70,10 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
     kinds: { path: "search", file_path: "search" },
     others: "pattern glob type output_mode -A -B -C -n -i -o context head_limit offset multiline",
     readsHere: "search",
+    search: searchOfGrep,
   },
   LS: { kinds: { path: "read" }, others: "ignore", readsHere: "read" },
-  WebFetch: { kinds: { url: "url" }, others: "prompt" },
+  WebFetch: { kinds: { url: "url" }, others: "prompt offset" },
   WebSearch: { kinds: {}, others: "query allowed_domains blocked_domains" },
   Agent: HARMLESS,
   Task: HARMLESS,
@@ -81,6 +91,16 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
   AskUserQuestion: HARMLESS,
   EnterPlanMode: HARMLESS,
   ExitPlanMode: HARMLESS,
+  SubagentHandback: HARMLESS,
+  StructuredOutput: HARMLESS,
+  ReportFindings: HARMLESS,
+  ReadNotifications: HARMLESS,
+  ScheduleWakeup: HARMLESS,
+  CronCreate: HARMLESS,
+  CronDelete: HARMLESS,
+  CronList: HARMLESS,
+  EnterWorktree: { kinds: {}, others: "name" },
+  ExitWorktree: { kinds: {}, others: "action" },
 
   // Codex
   shell: { kinds: { command: "argv" }, others: CODEX_SHELL, folder: "workdir" },
@@ -93,6 +113,11 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
   apply_patch: { kinds: { command: "patch", input: "patch" }, others: "" },
   view_image: { kinds: { path: "read" }, others: "detail" },
   update_plan: HARMLESS,
+  spawn_agent: HARMLESS,
+  send_input: HARMLESS,
+  wait_agent: HARMLESS,
+  close_agent: HARMLESS,
+  request_user_input: HARMLESS,
 
   // Gemini CLI
   run_shell_command: {
@@ -123,6 +148,11 @@ export const BUILT_IN_TOOLS: Readonly<Record<string, BuiltInTool>> = {
   activate_skill: HARMLESS,
   ask_user: HARMLESS,
   update_topic: HARMLESS,
+  enter_plan_mode: HARMLESS,
+  exit_plan_mode: HARMLESS,
+  invoke_agent: HARMLESS,
+  complete_task: HARMLESS,
+  get_internal_docs: HARMLESS,
 
   // Cursor
   Shell: {

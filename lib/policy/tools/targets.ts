@@ -25,6 +25,7 @@ export class Targets {
   private readonly targets: Target[];
   private readonly folderArguments: string[];
   private readonly readsHere: BuiltInTool["readsHere"];
+  private readonly searchOf: BuiltInTool["search"];
   private readonly needsOne: boolean;
 
   constructor(tool: ToolDocument, builtIn: BuiltInTool | undefined, isNamed: (argument: string) => boolean) {
@@ -36,6 +37,7 @@ export class Targets {
     this.kinds = new Set(Object.values(kinds));
     this.folderArguments = namesIn(builtIn?.folder);
     this.readsHere = inherited.length > 0 ? builtIn?.readsHere : undefined;
+    this.searchOf = builtIn?.search;
     this.needsOne = inherited.length > 0 && tool.input === undefined;
   }
 
@@ -46,7 +48,8 @@ export class Targets {
       if (target.kind !== "glob") given += found;
     }
     if (given > 0) return;
-    if (this.readsHere) judgePath(inquiry, "read", ".", inquiry.site.cwd, this.readsHere === "search");
+    if (this.readsHere)
+      judgePath(inquiry, "read", ".", inquiry.site.cwd, this.readsHere === "search" && (this.searchOf?.(args) ?? true));
     else if (this.needsOne) throw new Refusal(`The argument ${quote(this.targets[0]?.path ?? "")} is missing.`);
   }
 
@@ -78,7 +81,8 @@ export class Targets {
     else if (kind === "command" || kind === "argv") judgeCommandLine(inquiry, text, this.foldersOf(args, inquiry));
     else if (kind === "search") judgePath(inquiry, "read", text, inquiry.site.cwd, true);
     else if (kind === "moved")
-      for (const access of ["read", "write"] as const) judgePath(inquiry, access, text, inquiry.site.cwd, true);
+      for (const access of ["read", "write"] as const)
+        judgePath(inquiry, access, text, inquiry.site.cwd, this.searchOf?.(args) ?? true);
     else if (kind === "glob") for (const folder of this.foldersOf(args, inquiry)) judgeGlob(inquiry, text, folder);
     else if (kind === "files") judgeGlob(inquiry, text, inquiry.site.cwd, true);
     else if (kind === "patch") judgePatch(inquiry, text);
