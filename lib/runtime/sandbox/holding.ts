@@ -22,6 +22,7 @@ export class Holding {
   readonly #seen = new Map<string, string>();
   /** The digests of the files that this command made, which it may go on changing. */
   readonly #own = new Map<string, string | undefined>();
+  readonly #deleted: string[] = [];
 
   constructor(
     private readonly reach: Reach,
@@ -48,6 +49,12 @@ export class Holding {
   keep(): Kept {
     const kept: Kept = { written: [], refused: [] };
     for (const [real, held] of this.#folders) this.#keepFolder(held, real, kept);
+    // A move is a write and a deletion. If the write was dropped, the deletion would lose the file.
+    const isWhole = kept.refused.length === 0;
+    for (const path of this.#deleted.splice(0)) {
+      if (isWhole) this.#attempt(kept, () => this.#delete(path, kept));
+      else kept.refused.push(`${path} was not deleted, as another change was refused.`);
+    }
     return kept;
   }
 
@@ -70,7 +77,7 @@ export class Holding {
             this.#keepFolder(held, path, kept);
           } else if (!this.#isNew(held)) return;
           // An overlay marks what was deleted with a device.
-          else if (entry.isCharacterDevice()) this.#delete(path, kept);
+          else if (entry.isCharacterDevice()) this.#deleted.push(path);
           else if (entry.isFile()) this.#write(path, held, kept);
           else
             throw this.reach.refuse({ path }, { reason: `${path} is a link, a pipe or a socket, which is not kept.` });

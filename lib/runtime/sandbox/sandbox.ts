@@ -1,10 +1,10 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { messageOf } from "@/lib/runtime/errors";
 import { Reach } from "@/lib/runtime/guards/reach";
 import { Task } from "@/lib/runtime/task";
@@ -12,6 +12,7 @@ import { Holding, type Kept, removeScratch } from "./holding";
 import { environmentOf, HOME, type Launch, layOut } from "./layout";
 import { type Limits, limitedCommand, limitsOf, passedLimit } from "./limits";
 import type { Mount } from "./mounts";
+import { outputPipes } from "./pipes";
 import { BRIDGE, HostProxy, PROXY_ENV, PROXY_SOCKET } from "./proxy";
 import { findBubblewrap, NODE, NoSandboxError, systemMounts } from "./system";
 
@@ -20,7 +21,10 @@ const KILLED = 137;
 const ISOLATION = [
   ...["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"],
   ...["--die-with-parent", "--new-session", "--hostname", "sandbox", "--json-status-fd", "3"],
+  ...["--clearenv", "--args", "4"],
 ];
+/** A descriptor that the runtime was itself started with would otherwise pass into the sandbox. */
+const CLOSE_INHERITED = `for fd in /proc/self/fd/*; do fd=\${fd##*/}; ((fd > 4)) && exec {fd}>&-; done; exec "$@"`;
 
 /** For a program that outlasts a call, such as an MCP server. `tool` is the name on its events. */
 export function openSandbox(task: Task, launch: Launch & { tool: string }): Promise<Sandbox> {
@@ -37,6 +41,7 @@ export class Sandbox {
   readonly #env: Record<string, string>;
   #words: string[] = [];
   #closed: Promise<unknown> | undefined;
+  #drained: Promise<unknown> | undefined;
   #closing: Promise<void> | undefined;
   /** The sandbox's first process. When it dies, the kernel ends all the others. */
   #initPid: number | undefined;
@@ -52,6 +57,7 @@ export class Sandbox {
     this.#limits = limitsOf(reach);
     this.#proxy = reach.policy.document.hosts?.low?.length ? new HostProxy(reach) : undefined;
     this.#env = { ...environmentOf(reach, launch), ...(this.#proxy && PROXY_ENV) };
+    if (Object.entries(this.#env).join().includes("\0")) throw new Error("A variable holds a NUL character.");
     this.#scratch = realpathSync(mkdtempSync(join(reach.task.session.folder ?? tmpdir(), "gatehouse-sandbox-")));
     this.#holding = new Holding(reach, this.#scratch);
   }
@@ -73,10 +79,16 @@ export class Sandbox {
   }
 
   spawn(): ChildProcessWithoutNullStreams {
-    // bubblewrap's own environment can be read from inside, so it gets only the command's.
-    const env = this.#env as NodeJS.ProcessEnv;
-    const child = spawn(this.#bubblewrap, this.#words, { env, cwd: "/", detached: true, stdio: Array(4).fill("pipe") });
+    const [stdout, stderr] = outputPipes(this.#scratch);
+    const stdio = ["pipe", stdout.writer, stderr.writer, "pipe", "pipe"] satisfies StdioOptions;
+    const words = ["--norc", "-c", CLOSE_INHERITED, "sandbox", this.#bubblewrap, ...this.#words];
+    const child = spawn("/bin/bash", words, { env: {} as NodeJS.ProcessEnv, cwd: "/", detached: true, stdio });
+    // Sent this way, a variable shows in no list of processes, and acts on nothing outside the sandbox.
+    const variables = Object.entries(this.#env).map(([name, value]) => `--setenv\0${name}\0${value}\0`);
+    (child.stdio[4] as Writable).on("error", () => {}).end(variables.join(""));
+    for (const { writer } of [stdout, stderr]) closeSync(writer);
     this.#closed = once(child, "close").catch(() => {});
+    this.#drained = Promise.allSettled([once(stdout.reader, "close"), once(stderr.reader, "close")]);
     createInterface({ input: child.stdio[3] as Readable }).on("line", (line) => {
       const status = JSON.parse(line);
       this.#exitCode ??= status["exit-code"];
@@ -91,12 +103,15 @@ export class Sandbox {
       clearInterval(counting);
       this.#initPid = undefined;
     });
-    return child as ChildProcessWithoutNullStreams;
+    return Object.assign(child, {
+      stdout: stdout.reader,
+      stderr: stderr.reader,
+    }) as unknown as ChildProcessWithoutNullStreams;
   }
 
   /** Throws if the sandbox could not be set up, with what bubblewrap said. */
   async ended(stderr: () => string): Promise<{ exitCode: number; passedLimit?: string }> {
-    await this.#closed;
+    await Promise.all([this.#closed, this.#drained]);
     if (this.#exitCode === undefined && !this.#isStopped) {
       throw new NoSandboxError(`it could not be set up (${stderr().trim()})`);
     }

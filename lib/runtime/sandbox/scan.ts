@@ -1,5 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
+import { textOf } from "@/lib/policy/paths/place";
 import { localDisk } from "@/lib/runtime/disk";
 import type { Reach } from "@/lib/runtime/guards/reach";
 import { covers, isWithin, type Region, regionsOf } from "./regions";
@@ -27,7 +28,7 @@ export interface Folder {
 export function scan(reach: Reach, cwd: string): Folder {
   const declared = (reach.settings.programs ?? []).map((path) => localDisk.realPath(path));
   const programs = [...declared, ...nodePrograms()].filter((path) => !isSystem(path));
-  const workspace = reach.site.workspace ? reach.locate(`/${reach.site.workspace.segments.join("/")}`) : cwd;
+  const workspace = reach.site.workspace ? reach.locate(textOf(reach.site.workspace)) : cwd;
   const counts = ({ base }: Region) => !isSystem(base) || (isWithin(base, workspace) && !holdsSystem(workspace));
   const writes = regionsOf(reach, "write").filter(counts);
   const regions = [
@@ -53,10 +54,12 @@ export function scan(reach: Reach, cwd: string): Folder {
     if (entries > MAX_ENTRIES) {
       throw new Error(`The policy's grants cover over ${MAX_ENTRIES} files, too many for a sandbox. Narrow them.`);
     }
-    const isOpen = isListed && path !== "/" && isShown(join(path, ANY_NAME));
+    // A name that is not UTF-8 can't be judged or masked, only left out.
+    const named = found.filter(([name]) => !name.includes("\uFFFD"));
+    const isOpen = isListed && named.length === found.length && path !== "/" && isShown(join(path, ANY_NAME));
     const takesWrites = writes.some((region) => covers(region, path)) && !reach.isRestricted("write", path);
     const folder: Folder = { path, isOpen, isListed, takesWrites, files: [], links: [], folders: [], hidden: [] };
-    for (const [name, type] of found) {
+    for (const [name, type] of named) {
       const child = path === "/" ? `/${name}` : `${path}/${name}`;
       if (isOwn(child) || (isSystem(child) && !isSystem(path) && !leadsOn(child))) continue;
       if (type.isDirectory()) {
@@ -83,14 +86,11 @@ const hasContent = ({ files, links, folders }: Folder) => files.length + links.l
 
 type Entry = [name: string, type: Dirent | Stats];
 
-/** A folder that can't be searched, or holds a name that is not UTF-8, can't be vouched for. */
 function list(path: string): Entry[] | undefined {
   try {
-    const entries = readdirSync(path, { withFileTypes: true });
-    return entries.some(({ name }) => name.includes("\uFFFD"))
-      ? undefined
-      : entries.map((entry) => [entry.name, entry]);
+    return readdirSync(path, { withFileTypes: true }).map((entry) => [entry.name, entry]);
   } catch {
+    // A folder that can't be searched is hidden.
     return undefined;
   }
 }

@@ -1,10 +1,18 @@
-import { expect, test } from "vitest";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
+import { join } from "node:path";
+import tls from "node:tls";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { compilePolicy } from "@/lib/runtime";
 import { objectionTo } from "@/lib/runtime/guards/hosts";
 import { useApi } from "@/tests/support/api";
+import { temporaryFolder } from "@/tests/support/temporary-folder";
 import { arrangeProject, denials, startSite } from "./support";
 
 const api = useApi();
+const { connect } = tls;
 const TOKEN = "plain-looking-value";
 
 function redirectOrEcho(request, response) {
@@ -25,7 +33,7 @@ async function arrangeSites(more = {}) {
   return { ...scene, home, other, ungranted, get: (url, rest = {}) => scene.tools.http_request.call({ url, ...rest }) };
 }
 
-test.each([{}, { filters: { in: { mode: "off" } } }])(
+test.each([{}, { filters: { in: { modes: { secret: "observe" } } } }])(
   "a credential goes to its own host alone, and neither the model nor the log sees it (%j)",
   async (more) => {
     const { get, home, other, timeline } = await arrangeSites(more);
@@ -53,6 +61,25 @@ test("each redirect is judged and logged, and a response is capped", async () =>
   const events = await timeline();
   expect(denials(events)[0]).toContain(ungranted.host);
   expect(events.filter(({ role }) => role === "connection")).toHaveLength(2);
+});
+
+test("over https, the certificate is checked against the name and not the address", async () => {
+  const folder = temporaryFolder();
+  const words =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=localhost";
+  execFileSync("openssl", words.split(" "), { cwd: folder, stdio: "ignore" });
+  const [key, cert] = ["key", "cert"].map((name) => readFileSync(join(folder, name)));
+  const server = createServer({ key, cert }, (_request, response) => response.end("secure")).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const host = `localhost:${server.address().port}`;
+  const { tools } = await arrangeProject(api, { hosts: { low: [host] } });
+  const get = () => tools.http_request.call({ url: `https://${host}/` });
+  await expect(get()).rejects.toThrow(/self.signed/);
+
+  const trusting = vi.spyOn(tls, "connect").mockImplementation((options) => connect({ ...options, ca: cert }));
+  onTestFinished(() => trusting.mockRestore());
+  expect(await get()).toMatchObject({ status: 200, body: "secure" });
 });
 
 test.each([

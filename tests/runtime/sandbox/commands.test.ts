@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, linkSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, linkSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { builtInTools, rollBack } from "@/lib/runtime";
 import { arrangeProject, denials, startSite } from "@/tests/runtime/guards/support";
@@ -17,7 +17,7 @@ test("a command gets its words, folder and input, and its output is capped", asy
     stdout: "one\ntwo\nthree\nfour",
   });
   await expect(run({ command: "echo a && id" })).rejects.toMatchObject({ code: "denied" });
-  expect(await script("seq 100000; echo bad >&2; exit 3")).toMatchObject({
+  expect(await script("seq 100000; echo bad > /dev/stderr; exit 3")).toMatchObject({
     exit_code: 3,
     stderr: "bad\n",
     truncated: true,
@@ -35,6 +35,30 @@ test("only the files that may be read freely exist", async () => {
   expect(result.stderr).toMatch(/No such file/);
 });
 
+test("a command inherits no descriptor, and can't make namespaces of its own", async () => {
+  const { script } = await arrangeProject(api);
+  const { stdout } = await script("ls /proc/self/fd | xargs; unshare -U true || echo refused");
+  expect(stdout).toBe("0 1 2 3\nrefused\n");
+});
+
+test("a workspace behind a link, with odd names and a folder of programs beside it", async () => {
+  const { gatehouse, agent, at, put, publish } = await arrangeProject(api, { workspace: undefined });
+  symlinkSync(at("."), at("../current"));
+  writeFileSync(Buffer.concat([Buffer.from(at("src/")), Buffer.from([0xff])]), "");
+  put("a b,c:d/--x", "odd\n");
+  put("../tools/helper", "helper\n");
+  put("../tools/.env", "hidden\n");
+  put("job.sh", `cat "${at("../current")}/a b,c:d/--x" ../tools/helper ../tools/.env; ls src; echo x > reports/new.md`);
+  const { version } = gatehouse.agent(agent);
+  await publish({ sandbox: { programs: [at("../tools")] } });
+  await until(() => gatehouse.agent(agent).version > version);
+  const { run_command } = builtInTools(gatehouse.task({ agent, context: { workspace: at("../current") } }));
+  expect(await run_command.call({ command: "sh job.sh" })).toMatchObject({
+    stdout: "odd\nhelper\ndeep\nindex.js\n",
+    written: [at("reports/new.md")],
+  });
+});
+
 test("a task's scope narrows the sandbox too", async () => {
   const { gatehouse, agent, put } = await arrangeProject(api);
   put("job.sh", "find . -type f | sort");
@@ -48,13 +72,15 @@ test("each write is judged before it reaches the disk, and can be rolled back", 
   const result = await script(`
     cat .env src/deep/signing.key hr/pay.csv
     echo second >> notes/todo.md; rm src/index.js; mkdir -p made/inner; echo new > made/inner/file
-    echo x > reports/old.md; echo x > .mcp.json; ln -s / root; exit 0`);
+    echo x > reports/old.md; exit 0`);
+  const stopped = await script("mv notes/todo.md .mcp.json; ln -s / root");
   expect(result.stdout).toBe("");
   expect(result.stderr).toMatch(/old.md: Read-only/);
   expect(result.written.sort()).toEqual(["made/inner/file", "notes/todo.md", "src/index.js"].map(at));
-  expect(result.refused.sort()).toEqual([
-    expect.stringMatching(/is a link/),
-    expect.stringMatching(/mcp.json.* is denied/),
+  expect(stopped.refused).toEqual([
+    expect.stringMatching(/mcp.json.* is denied|is a link/),
+    expect.stringMatching(/mcp.json.* is denied|is a link/),
+    expect.stringMatching(/todo.md was not deleted/),
   ]);
   expect([".mcp.json", "root", "src/index.js"].map(at).filter(existsSync)).toEqual([]);
   expect(text("notes/todo.md")).toBe("first\nsecond\n");
