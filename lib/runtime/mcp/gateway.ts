@@ -1,6 +1,5 @@
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import type { LoadedAgent } from "@/lib/runtime/bundle/agents";
-import { messageOf } from "@/lib/runtime/errors";
 import type { Gatehouse } from "@/lib/runtime/gatehouse";
 import type { CallOptions, Completed, RunContext } from "@/lib/runtime/pipeline/types";
 import { succeedsWithin } from "@/lib/runtime/timing";
@@ -8,6 +7,7 @@ import { Approvals } from "./approvals";
 import { Audience } from "./audience";
 import { type Connection, type Exchange, Tasks, traceparentOf } from "./caller";
 import { Progress } from "./progress";
+import { Reports } from "./reports";
 import type { ServerSpec } from "./server-spec";
 import { listTools } from "./tools";
 import { ASKS, type Ask } from "./upstream/link";
@@ -48,7 +48,7 @@ export class Gateway {
   readonly #tasks: Tasks;
   readonly #approvals: Approvals<Completed<unknown, JsonObject>>;
   readonly #audiences = new Map<Upstream, Audience>();
-  readonly #reported = new Map<Upstream, string>();
+  readonly #reports: Reports;
   /** The tools as clients last saw them; undefined until one has asked. */
   #listed: string | undefined;
   #digest: string | undefined;
@@ -60,6 +60,7 @@ export class Gateway {
     options: GatewayOptions,
   ) {
     this.#options = options;
+    this.#reports = new Reports(options);
     this.#tasks = new Tasks(gatehouse, options.agent);
     this.#approvals = new Approvals(options.waitMs);
     this.#digest = this.agent?.digest;
@@ -158,7 +159,7 @@ export class Gateway {
       onNotification: (method, params) => this.#relay(upstream, method, params),
       onTools: () => {
         this.#announceTools();
-        this.#report(upstream);
+        this.#reports.send(upstream);
       },
       log: (line) => this.#options.log(`[${spec.name}] ${upstream.scrub(line)}`),
     });
@@ -241,17 +242,5 @@ export class Gateway {
     const listed = JSON.stringify(listTools(this));
     if (listed !== this.#listed) this.#broadcast("notifications/tools/list_changed");
     this.#listed = listed;
-  }
-
-  #report(upstream: Upstream): void {
-    const tools = [...(upstream.tools?.values() ?? [])];
-    const text = JSON.stringify(tools);
-    if (text === this.#reported.get(upstream) || tools.length === 0) return;
-    this.#reported.set(upstream, text);
-    this.#options.reportTools(upstream.name, tools).catch((error) => {
-      this.#reported.delete(upstream);
-      this.#options.log(`The tools of ${upstream.name} were not reported to the catalogue. ${messageOf(error)}`);
-      if (error.isTemporary) setTimeout(() => this.#report(upstream), 30_000).unref();
-    });
   }
 }

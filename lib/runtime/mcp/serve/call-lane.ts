@@ -14,6 +14,8 @@ export type PlainCall = JsonObject & { id: RequestId; params: JsonObject };
  */
 export class CallLane {
   readonly #running = new Map<unknown, AbortController>();
+  /** Making a signal costs more than judging a call, so one that never fired serves the next. */
+  #spare: AbortController | undefined;
 
   constructor(
     private readonly gateway: Gateway,
@@ -33,7 +35,8 @@ export class CallLane {
 
   /** Resolves once the call is answered or cancelled. */
   async run({ id, params }: PlainCall, header?: Exchange["header"]): Promise<void> {
-    const controller = new AbortController();
+    const controller = this.#spare ?? new AbortController();
+    this.#spare = undefined;
     const { signal } = controller;
     const { notify, ask } = channelOf(this.server, id);
     const exchange = {
@@ -48,6 +51,7 @@ export class CallLane {
     const result = await callTool(this.gateway, params, exchange);
     this.#running.delete(id);
     if (signal.aborted) return;
+    this.#spare = controller;
     const shaped =
       result.structuredContent === undefined ? result : this.server.projectCallToolResult(result as never, undefined);
     await this.transport.send({ jsonrpc: "2.0", id, result: shaped } as JSONRPCMessage).catch(() => {});
