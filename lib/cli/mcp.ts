@@ -36,6 +36,7 @@ const OPTIONS = {
     value: "TIME",
     help: "How long a call waits for an approver before it says to call again",
   },
+  sandbox: { type: "boolean", help: "Start each local server in the sandbox that the policy describes" },
   listen: { type: "string", value: "[HOST:]PORT", help: "Serve streamable HTTP, on 127.0.0.1 unless a host is named" },
   callers: { type: "string", value: "FILE", help: "The keys and tokens that may call over HTTP" },
   "allow-origin": { type: "string", multiple: true, value: "ORIGIN", help: "A web page that may call over HTTP" },
@@ -52,13 +53,20 @@ export default defineCommand({
   options: OPTIONS,
   takesCommandLine: true,
   async run({ values, operands, commandLine }) {
-    const { agent, wait } = values;
+    const { agent, wait, sandbox } = values;
     if (operands.length > 0) throw new UsageError("Put -- before the server's command.");
     if (!agent) throw new UsageError("Name the agent with --agent.");
     if (!DURATION.test(wait)) throw new UsageError("--wait must be a time such as 45s or 10m.");
     const context = contextOf(values.context ?? []);
     const servers = await serversOf(values, commandLine);
-    await runGateway({ agent, servers, context, waitMs: durationMs(wait), http: await httpOf(values, context) });
+    await runGateway({
+      agent,
+      servers,
+      context,
+      sandbox,
+      waitMs: durationMs(wait),
+      http: await httpOf(values, context),
+    });
   },
 });
 

@@ -48,6 +48,11 @@ export class Reach {
     return this.policy.document.sandbox ?? {};
   }
 
+  /** The same, under the policy that is in force now. */
+  renewed(): Reach {
+    return new Reach(this.task, this.occasion, this.context);
+  }
+
   /** Where a call's path leads at this moment. */
   locate(text: string): string {
     this.site.readings(text, this.site.cwd);

@@ -5,6 +5,7 @@ import { openTransport } from "@/lib/runtime/transport";
 import { callerWith } from "./caller";
 import { Gateway, type GatewayOptions } from "./gateway";
 import type { ListenOptions } from "./http/listen";
+import { inSandbox } from "./in-sandbox";
 import { type Serving, serveOnStdio } from "./serve/stdio";
 import { refuseKey } from "./server-spec";
 
@@ -12,13 +13,15 @@ export interface RunOptions extends Pick<GatewayOptions, "agent" | "servers" | "
   context: CallContext;
   /** Standard input and output when absent. */
   http?: ListenOptions;
+  /** Starts each stdio server in the sandbox. */
+  sandbox?: boolean;
 }
 
 /** Standard output belongs to the protocol. */
 const log = (line: string) => console.error(line);
 
 /** Runs until the client goes or a signal comes, and then ends the servers and sends its events. */
-export async function runGateway({ agent, servers, waitMs, context, http }: RunOptions): Promise<void> {
+export async function runGateway({ agent, servers, waitMs, context, http, sandbox }: RunOptions): Promise<void> {
   const settings = connectionSettings();
   for (const spec of servers) refuseKey(spec, settings.key);
   let gateway: Gateway | undefined;
@@ -38,7 +41,8 @@ export async function runGateway({ agent, servers, waitMs, context, http }: RunO
 
   let serving: Serving | undefined;
   try {
-    gateway = new Gateway(gatehouse, { agent, servers, waitMs, reportTools, log });
+    const specs = sandbox ? servers.map((spec) => inSandbox(spec, gatehouse, { agent, context })) : servers;
+    gateway = new Gateway(gatehouse, { agent, servers: specs, waitMs, reportTools, log });
     if (http) {
       const listening = await (await import("./http/listen")).serveOnHttp(gateway, http);
       log(`gatehouse: listening on ${listening.url}`);

@@ -1,4 +1,5 @@
 import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/client/stdio";
+import type { Sandbox } from "@/lib/runtime/sandbox/sandbox";
 
 export interface StdioSpec {
   command: string;
@@ -6,6 +7,8 @@ export interface StdioSpec {
   /** All that the server is given, beside the few variables that any program needs. */
   env: Record<string, string>;
   cwd?: string;
+  /** Prepares the sandbox that it runs in, afresh for each start. */
+  sandbox?(): Promise<Sandbox>;
 }
 
 export interface HttpSpec {

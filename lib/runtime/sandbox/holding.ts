@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "@/lib/runtime/errors";
 import { inFolder, readPinned } from "@/lib/runtime/guards/pinned";
@@ -20,12 +20,14 @@ export class Holding {
   readonly #mounted = new Set<string>();
   /** How each held file looked when it was last dealt with. */
   readonly #seen = new Map<string, string>();
-  /** The digests of the files that this command made, which it may go on changing. */
-  readonly #own = new Map<string, string | undefined>();
+  /** The digest of each real file when the command's own copy of it last matched. */
+  readonly #matched = new Map<string, string | undefined>();
+  /** The files that this command made, which it may go on changing. */
+  readonly #own = new Set<string>();
   readonly #deleted: string[] = [];
 
   constructor(
-    private readonly reach: Reach,
+    private reach: Reach,
     private readonly scratch: string,
   ) {}
 
@@ -40,6 +42,7 @@ export class Holding {
     const held = join(this.#folders.get(dirname(real)) as string, basename(real));
     copyFileSync(real, held);
     this.#isNew(held);
+    this.#matched.set(real, digestOf({ bytes: readFileSync(held), mode: 0 }));
   }
 
   ignore(real: string): void {
@@ -47,6 +50,7 @@ export class Holding {
   }
 
   keep(): Kept {
+    this.reach = this.reach.renewed();
     const kept: Kept = { written: [], refused: [] };
     for (const [real, held] of this.#folders) this.#keepFolder(held, real, kept);
     // A move is a write and a deletion. If the write was dropped, the deletion would lose the file.
@@ -98,9 +102,12 @@ export class Holding {
     if (held !== undefined && !content) return;
     const before = readWithinLimits(reach, path);
     if (digestOf(before) === digestOf(content) && before?.mode === content?.mode) return;
-    const isOwn = this.#own.has(path) && this.#own.get(path) === digestOf(before);
-    const { sha256 } = writeGuarded(reach, path, content, before, isOwn || reach.mayReplace(path));
-    if (!before || isOwn) this.#own.set(path, sha256);
+    if (this.#matched.has(path) && this.#matched.get(path) !== digestOf(before)) {
+      throw reach.refuse({ path }, { reason: `${path} was changed outside the sandbox in the meantime.` });
+    }
+    const { sha256 } = writeGuarded(reach, path, content, before, this.#own.has(path) || reach.mayReplace(path));
+    this.#matched.set(path, sha256);
+    if (!before) this.#own.add(path);
     kept.written.push(path);
   }
 

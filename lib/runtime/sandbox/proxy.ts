@@ -5,7 +5,7 @@ import { connect, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { messageOf, RefusedError } from "@/lib/runtime/errors";
 import { bareHost, judgeHost, onlyTo, resolveJudged } from "@/lib/runtime/guards/hosts";
-import { Reach } from "@/lib/runtime/guards/reach";
+import type { Reach } from "@/lib/runtime/guards/reach";
 import { OWN_FOLDER } from "./system";
 
 const PORT = 3128;
@@ -68,7 +68,7 @@ export class HostProxy {
   }
 
   async #admit(url: URL) {
-    const reach = new Reach(this.reach.task, this.reach.occasion, this.reach.context);
+    const reach = this.reach.renewed();
     const decision = judgeHost(reach.layers, url);
     if (decision.tier !== "low") throw reach.refuse({ url: url.origin }, decision);
     return onlyTo(await resolveJudged(reach, url, "low"));

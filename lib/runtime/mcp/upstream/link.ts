@@ -82,6 +82,20 @@ export class Link {
 
   /** Rejects with a `ProtocolError` that the server sent, or with the end of a sentence about it. */
   request(method: string, params: JsonObject, options: RequestOptions): Promise<JsonObject> {
+    const sandbox = this.#stdio?.sandbox;
+    const answer = this.#send(method, params, options);
+    if (!sandbox || method !== "tools/call") return answer;
+    return answer.finally(() => {
+      const [refused] = sandbox.keepWrites().refused;
+      if (refused === undefined) return;
+      // It still sees what was dropped, so it starts afresh.
+      const fault = `made a write that was dropped (${refused})`;
+      this.hooks.onEnd(fault);
+      throw new Error(fault);
+    });
+  }
+
+  #send(method: string, params: JsonObject, options: RequestOptions): Promise<JsonObject> {
     if (this.#stdio && !this.isModern) return this.#stdio.request(method, params, options);
     const through = { signal: options.signal, onprogress: options.onProgress, timeout: MAX_TIMER_MS };
     // In the newer revision, `callTool` copies some arguments into headers.
@@ -134,7 +148,9 @@ export class Link {
       const transport = new Transport(new URL(spec.url), { requestInit: { headers: spec.headers } });
       return client.connect(transport, { timeout: START_WITHIN_MS });
     }
-    this.#stdio = new StdioLink(spec, hooks.log);
+    const sandbox = spec.sandbox && (await spec.sandbox());
+    if (this.#isClosed) return sandbox?.close();
+    this.#stdio = new StdioLink(spec, hooks.log, sandbox);
     return client.connect(this.#stdio.transport, { timeout: START_WITHIN_MS });
   }
 }

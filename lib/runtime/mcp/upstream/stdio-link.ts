@@ -4,6 +4,7 @@ import split from "split2";
 import { isObject, type JsonObject } from "@/lib/policy/json";
 import { LineTransport } from "@/lib/runtime/mcp/line-transport";
 import type { StdioSpec } from "@/lib/runtime/mcp/server-spec";
+import type { Sandbox } from "@/lib/runtime/sandbox/sandbox";
 import { succeedsWithin } from "@/lib/runtime/timing";
 import { launch, stop } from "./launch";
 import type { RequestOptions } from "./link";
@@ -31,8 +32,12 @@ export class StdioLink {
   /** It has answered after junk before, so its junk is logging. */
   #isChatty = false;
 
-  constructor(spec: StdioSpec, log: (line: string) => void) {
-    const child = launch(spec);
+  constructor(
+    spec: StdioSpec,
+    log: (line: string) => void,
+    readonly sandbox?: Sandbox,
+  ) {
+    const child = sandbox?.spawn() ?? launch(spec);
     this.#child = child;
     this.transport = new LineTransport(child.stdout, child.stdin);
     this.transport.shortcut = (message) => this.#receive(message);
@@ -71,6 +76,7 @@ export class StdioLink {
     await this.transport.close();
     await this.ended;
     await stop(this.#child);
+    await this.sandbox?.close();
   }
 
   async #watch({ command, cwd }: StdioSpec): Promise<string> {
