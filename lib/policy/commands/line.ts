@@ -46,6 +46,8 @@ export class Line {
   private moves = 0;
   private segments = 0;
   private nesting = 0;
+  /** The line may change what is ignored before a search of its own runs. */
+  private mayChangeIgnores = false;
 
   constructor(
     readonly inquiry: Inquiry,
@@ -77,6 +79,11 @@ export class Line {
 
   path(access: Access, word: Word, folders: Folders, recursive: boolean | Search = false): void {
     if (FREE_FILES.has(word.text) || word.text === "") return;
+    this.mayChangeIgnores ||= access === "write";
+    const search =
+      typeof recursive === "object" && this.mayChangeIgnores
+        ? { ...recursive, ignores: false, skipsHidden: false }
+        : recursive;
     if (word.untold === "expansion") {
       this.unknown(access, word.text);
       this.mention(access, word.text, folders);
@@ -85,13 +92,14 @@ export class Line {
     const path = pathOf(word);
     this.spendOnPath(folders);
     for (const folder of folders) {
-      if (folder !== "untold") judgePath(this.inquiry, access, path, folder, recursive);
-      else if (/^[/~]/.test(path)) judgePath(this.inquiry, access, path, this.inquiry.site.cwd, recursive);
+      if (folder !== "untold") judgePath(this.inquiry, access, path, folder, search);
+      else if (/^[/~]/.test(path)) judgePath(this.inquiry, access, path, this.inquiry.site.cwd, search);
       else this.path(access, { text: path, untold: "expansion" }, folders);
     }
   }
 
   mention(access: Access, text: string, folders: Folders, recursive = false): void {
+    this.mayChangeIgnores ||= text.endsWith("ignore") && !text.startsWith("-");
     this.spendOnPath(folders);
     for (const folder of folders) {
       judgeMention(this.inquiry, access, text, folder === "untold" ? this.inquiry.site.cwd : folder, recursive);

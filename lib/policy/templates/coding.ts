@@ -42,13 +42,18 @@ ${low("Delete")}
 ${shell("run_command")}
 ${low("list_files")}
 
-# Nothing outside the workspace is granted, but for Claude Code's plans, skills and scratch files.
+# Nothing outside the workspace is granted, but for the agent's own plans, skills, notes and scratch files.
 read:
-  low: ["**", "~/.claude/{plans,skills}/**", "/tmp/claude*/**"]
+  low:
+    - "**"
+    - "~/.claude/{plans,skills}/**"
+    - "~/.claude/projects/**/{memory,tool-results}/**"
+    - "~/.gemini/tmp/**/plans/**"
+    - "/tmp/claude*/**"
   deny: ["**/.env", "**/.env.{local,production}", "**/*.{key,pem}", "**/.ssh/**"]
 
 write:
-  low: ["**", "~/.claude/plans/**", "/tmp/claude*/**"]
+  low: ["**", "~/.claude/plans/**", "~/.claude/projects/*/memory/**", "~/.gemini/tmp/**/plans/**", "/tmp/claude*/**"]
   # These run elsewhere, with the project's credentials.
   medium: [".github/workflows/**", ".gitlab-ci.yml"]
   deny: [".git/**"]

@@ -113,7 +113,8 @@ function judgeGlob(inquiry: Inquiry, pattern: string, folder: Place | undefined,
     if (/(?:^|[\\/(|])\.\.(?:$|[\\/)|])/.test(alternative.slice(start.length))) {
       throw new Refusal(`The file pattern ${quote(pattern)} climbs out of folders that it doesn't name.`);
     }
-    if (start !== "" || readsFiles) judgePath(inquiry, "read", start || ".", folder, readsFiles);
+    const search = readsFiles && (wild < 0 || { only: [alternative.slice(start.length)] });
+    if (start !== "" || readsFiles) judgePath(inquiry, "read", start || ".", folder, search);
     if (readsFiles) judgeMention(inquiry, "read", alternative, folder);
   }
 }

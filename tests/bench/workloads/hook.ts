@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { parse } from "yaml";
-import { CODING } from "@/lib/policy/templates/coding";
+import { CODING_TEMPLATE } from "@/lib/policy/templates";
 import { alternate, percentile, ratios, timesOf } from "@/tests/bench/support/measure";
 import { scratchFolder, startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
@@ -11,7 +10,7 @@ const RUNS = 20;
 export default async function hook() {
   heading("A coding agent's hook, from starting the process to its exit, under the coding template");
   const server = await startGatehouse();
-  await server.publish({ ...parse(CODING), agent: "coder" });
+  await server.publish(CODING_TEMPLATE.source("coder"));
   const { key } = await server.runtimeKey(["coder"]);
   // The background process ends when its folder is removed.
   const env = { GATEHOUSE_URL: server.url, GATEHOUSE_KEY: key, GATEHOUSE_STATE: scratchFolder() };

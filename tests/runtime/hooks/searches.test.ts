@@ -45,6 +45,8 @@ test
     ["rg needle", { "src/.gitignore": "!dist\n", "src/dist/a.pem": HUSH }],
     ["rg --hidden needle", { "src/.git/HEAD": "", "src/.env": HUSH }],
     ["rg --hidden needle src", { "src/.env": HUSH }],
+    ["echo '!.en*' > .ignore && rg needle"],
+    ["git add -A && git rm -qf .gitignore && rg --hidden needle"],
     ["rg -L needle src"],
     ["grep -r needle ."],
     ["grep -r needle src"],
@@ -58,8 +60,9 @@ test
   ])("%s asks exactly when the real program would print a secret %j", (command, files = {}) => {
   const project = makeProject(files);
   symlinkSync("../.env", join(project, "src/settings"));
+  const tier = tierOf(project, "Bash", { command });
   const isExposed = printed(command, project).includes("hush");
-  expect(tierOf(project, "Bash", { command })).toBe(isExposed ? "medium" : "low");
+  expect(tier).toBe(isExposed ? "medium" : "low");
 });
 
 test.each([
@@ -70,8 +73,10 @@ test.each([
   ["Grep", { glob: "* !{.env,server.key}" }, "low"],
   ["grep_search", { include_pattern: "src/**" }, "low"],
   ["grep_search", { no_ignore: true }, "medium"],
+  ["read_many_files", { include: ["**/*.ts"] }, "low"],
+  ["read_many_files", { include: ["**/.e*"] }, "medium"],
 ])("%s with %j is %s", (tool, args, tier) => {
-  expect(tierOf(makeProject(), tool, { pattern: "needle", ...args })).toBe(tier);
+  expect(tierOf(makeProject(), tool, args)).toBe(tier);
 });
 
 test("a search that would reach a secret runs without it, or is told how to", async () => {
