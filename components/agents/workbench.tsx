@@ -1,6 +1,7 @@
 "use client";
 
 import { useRef } from "react";
+import { ChecklistLink } from "@/components/drills/checklist-link";
 import { PolicyForms } from "@/components/policy-forms/policy-forms";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page";
@@ -38,6 +39,7 @@ export function Workbench({ initial }: { initial: Draft }) {
           <>
             <Badge tone={live ? "accent" : "neutral"}>{live ? `Version ${live} is live` : "Not published"}</Badge>
             <Rollout agent={agent} environment={environment} version={live} />
+            {live > 0 && <ChecklistLink agent={agent} environment={environment} />}
           </>
         }
         actions={<DraftActions draft={draft} />}

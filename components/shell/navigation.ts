@@ -11,6 +11,7 @@ import {
   ScanSearch,
   ScrollText,
   Settings,
+  Target,
   Wrench,
 } from "lucide-react";
 
@@ -28,6 +29,7 @@ export const SECTIONS: Section[] = [
   { href: "/reviews", label: "Reviews", icon: ScanSearch, permission: "requests.read" },
   { href: "/audit", label: "Audit log", icon: ScrollText, permission: "audit.read" },
   { href: "/filters", label: "Filters", icon: Filter, permission: "audit.read" },
+  { href: "/drills", label: "Drills", icon: Target, permission: "agents.read" },
   { href: "/matrix", label: "Matrix", icon: Grid3x3, permission: "agents.read" },
   { href: "/tools", label: "Tools", icon: Wrench, permission: "agents.read" },
   { href: "/runtimes", label: "Runtimes", icon: Cpu, permission: "monitoring.read" },

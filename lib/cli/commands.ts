@@ -14,6 +14,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   import: { summary: "Make one policy from files in other formats", load: () => import("./import") },
   export: { summary: "Write a policy's files into a folder", load: () => import("./export") },
   filter: { summary: "Run standard input through a policy's filters", load: () => import("./filter") },
+  drill: { summary: "Try misbehaviours on a policy, and say what gets through", load: () => import("./drill") },
   mcp: { summary: "Govern MCP servers through a gateway", load: () => import("./mcp") },
   hook: { summary: "Govern Claude Code, Codex, Gemini CLI or Cursor", load: () => import("./hook"), failureCode: 2 },
   apply: { summary: "Publish policies", load: () => import("./apply") },

@@ -5,6 +5,7 @@ import { approvalsEndpoints } from "./approvals";
 import { auditEndpoints } from "./audit";
 import { catalogueEndpoints } from "./catalogue";
 import { decisionsEndpoints } from "./decisions";
+import { drillsEndpoints } from "./drills";
 import { filtersEndpoints } from "./filters";
 import { monitoringEndpoints } from "./monitoring";
 import { notificationsEndpoints } from "./notifications";
@@ -24,6 +25,7 @@ export const endpoints = {
   ...approvalsEndpoints,
   ...taskReviewsEndpoints,
   ...auditEndpoints,
+  ...drillsEndpoints,
   ...filtersEndpoints,
   ...monitoringEndpoints,
   ...notificationsEndpoints,

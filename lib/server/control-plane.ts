@@ -8,6 +8,7 @@ import { approvals } from "./approvals";
 import { audit } from "./audit";
 import { catalogue } from "./catalogue";
 import { decisions } from "./decisions";
+import { drills } from "./drills";
 import { filters } from "./filters";
 import { monitoring } from "./monitoring";
 import { notifications } from "./notifications";
@@ -30,6 +31,7 @@ export const features = [
   reviews,
   audit,
   filters,
+  drills,
   monitoring,
   notifications,
   overview,

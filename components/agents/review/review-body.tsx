@@ -6,6 +6,7 @@ import { StatTile } from "@/components/ui/stat-tile";
 import { ApiError } from "@/lib/client";
 import type { ReviewSoFar } from "@/lib/contracts/reviews";
 import { Changes, TextChanges } from "./changes";
+import { DrillsSection } from "./drills-section";
 import { ReplaySection } from "./replay-section";
 import { Quiet, Section } from "./section";
 
@@ -52,6 +53,7 @@ export function ReviewBody({ review, error }: ReviewBodyProps) {
       </div>
       {isFailing && testSection}
       <Changes changes={changes} />
+      <DrillsSection drills={review.drills} />
       {error ? <ErrorCallout error={error} /> : null}
       {(replay || !error) && <ReplaySection review={review} />}
       {!isFailing && testSection}

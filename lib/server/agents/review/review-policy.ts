@@ -5,6 +5,7 @@ import { lintPolicy } from "@/lib/policy/lint";
 import { type Candidate, readCandidate, requireCandidate, testFailures } from "@/lib/server/agents/accept-policy";
 import { liveVersionAt } from "@/lib/server/agents/drafts";
 import { requireEnvironment } from "@/lib/server/agents/environments";
+import { compareDrills } from "@/lib/server/drills/drill-policy";
 import { Problem } from "@/lib/server/platform/http/problem";
 import { SAFE_HEADERS } from "@/lib/server/platform/http/respond";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
@@ -38,6 +39,7 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
     changes: changesBetween(live?.document, next.document),
     tests: { total: next.document.tests?.length ?? 0, failures: testFailures(candidate) },
     lint: lintNotes(candidate),
+    drills: await compareDrills(services, environment, { live, next }),
   };
 
   const scan = { ...place, signal: requestSignal(services, http) };

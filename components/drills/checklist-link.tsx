@@ -1,0 +1,13 @@
+import Link from "next/link";
+import { drillsPath } from "@/lib/policy/drills/patterns";
+import { type Place, useChecklist } from "./queries";
+
+export function ChecklistLink(place: Place) {
+  const items = useChecklist(place).data?.items;
+  const passing = items?.filter(({ status }) => status === "pass");
+  return (
+    <Link href={drillsPath(place)} prefetch={false} className="link touch-target text-xs">
+      Go-live checklist{items && `: ${passing?.length} of ${items.length}`}
+    </Link>
+  );
+}

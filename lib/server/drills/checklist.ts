@@ -1,0 +1,79 @@
+import { checked, policyChecklist } from "@/lib/policy/drills/checklist";
+import { configItem, inspectClientConfig } from "@/lib/policy/drills/client-config";
+import { ImportError } from "@/lib/policy/import/notes";
+import type { Place } from "@/lib/server/agents/drafts";
+import { Problem } from "@/lib/server/platform/http/problem";
+import type { Handler } from "@/lib/server/platform/http/route";
+import { listRuntimes } from "@/lib/server/runtimes/presence";
+import type { Services } from "@/lib/server/services";
+import { liveAgent } from "./drill-policy";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const FRESH_DAYS = 90;
+
+const daysSince = (time: Date) => Math.floor((Date.now() - time.getTime()) / DAY_MS);
+
+export const readChecklist: Handler<"GET /api/v1/checklists/{environment}/{agent}"> = async (services, { params }) => {
+  const { policy, version } = await liveAgent(services, params);
+  const { guardrails } = await services.policies.in(params.environment);
+  const config = await services.db.configCheck.findUnique({ where: { environment_agent: params } });
+  if (config && daysSince(config.checkedAt) > FRESH_DAYS) {
+    config.doubts.push(`The configuration was last checked ${daysSince(config.checkedAt)} days ago.`);
+  }
+  return {
+    items: [
+      ...policyChecklist(policy, { guardrails, now: Date.now() }),
+      await runtimesCurrent(services, params, version),
+      await keysRotated(services, params),
+      configItem(config ?? undefined),
+    ],
+    config_checked: config && { by: config.checkedBy, at: config.checkedAt.toISOString() },
+  };
+};
+
+async function runtimesCurrent(services: Services, place: Place, version: number) {
+  const connected = (await listRuntimes(services, place)).items.filter(({ status }) => status === "connected");
+  const faults = connected.flatMap(({ name, loaded, error, controls_current }) => {
+    const held = loaded[place.agent];
+    if (held !== version) return `${name} has ${held ? `version ${held}` : "no version"} loaded, not ${version}.`;
+    if (error) return `${name} could not load its latest bundle.`;
+    return controls_current ? [] : `${name} has not applied the latest breaker state.`;
+  });
+  const doubts = connected.length === 0 ? ["No runtime is connected now."] : [];
+  const passing = `Every connected runtime (${connected.length}) has version ${version}.`;
+  return checked("runtimes", "Runtimes are current", { faults, doubts, passing });
+}
+
+async function keysRotated({ db }: Services, { environment, agent }: Place) {
+  const isUsable = { revokedAt: null, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
+  const keys = await db.key.findMany({ where: { environment, agents: { has: agent }, ...isUsable } });
+  const faults = keys
+    .filter(({ createdAt }) => daysSince(createdAt) > FRESH_DAYS)
+    .map(({ name, createdAt }) => `The key ${name} is ${daysSince(createdAt)} days old, and still works.`);
+  const doubts = keys.length === 0 ? ["It has no working key yet."] : [];
+  return checked("keys", "Keys are rotated", { faults, doubts, passing: `No working key is over ${FRESH_DAYS} days old.` });
+}
+
+export const checkConfig: Handler<"PUT /api/v1/checklists/{environment}/{agent}/config"> = async (services, request) => {
+  const { person, params, body } = request;
+  await liveAgent(services, params);
+  const findings = findingsIn(body.text, params.agent);
+  const row = { ...findings, checkedBy: person.email, checkedAt: new Date() };
+  const item = configItem(findings);
+  await services.change(async ({ tx, recordAction, announce }) => {
+    await tx.configCheck.upsert({ where: { environment_agent: params }, create: { ...params, ...row }, update: row });
+    recordAction(person, "config.check", { ...params, detail: { result: item.status, servers: findings.servers } });
+    announce("drills");
+  });
+  return item;
+};
+
+function findingsIn(text: string, agent: string) {
+  try {
+    return inspectClientConfig(text, agent);
+  } catch (error) {
+    if (!(error instanceof ImportError)) throw error;
+    const message = `${error.line ? `Line ${error.line}: ` : ""}${error.message}`;
+    throw new Problem("invalid_request", message, { errors: [{ path: "text", message }] });
+  }
+}
