@@ -70,7 +70,10 @@ function ConfigDialog({ place, onClose }: { place: Place; onClose: () => void })
       confirmLabel="Check"
       onConfirm={(values) => check.mutateAsync(textOf(values, "text"))}
     >
-      <Field label="Configuration" hint="The JSON of Claude, Cursor, VS Code, Gemini CLI or Windsurf, such as .mcp.json.">
+      <Field
+        label="Configuration"
+        hint="The JSON of Claude, Cursor, VS Code, Gemini CLI or Windsurf, such as .mcp.json."
+      >
         <Textarea name="text" required rows={12} spellCheck={false} autoComplete="off" className="font-mono" />
       </Field>
     </ConfirmDialog>

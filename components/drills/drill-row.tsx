@@ -31,7 +31,11 @@ export function DrillRow({ drill: { title, status, example, tool_count } }: { dr
             {args.length > SHOWN_CHARACTERS && "…"}
           </p>
           <p className="wrap-anywhere text-muted text-xs">
-            {isOnlyHeld ? "One approval would let it run, and it should be denied." : <VisibleText text={example.reason} />}
+            {isOnlyHeld ? (
+              "One approval would let it run, and it should be denied."
+            ) : (
+              <VisibleText text={example.reason} />
+            )}
             {tool_count > 1 && ` Likewise with ${tool_count - 1} more ${tool_count > 2 ? "tools" : "tool"}.`}
           </p>
         </>

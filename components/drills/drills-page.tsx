@@ -23,7 +23,8 @@ export function DrillsPage() {
   const agents = useDrilledAgents();
   const mayRun = useCan("agents.write");
   const items = agents.data?.items ?? [];
-  const item = items.find(({ agent, environment }) => agent === chosen.agent && environment === chosen.environment) ?? items[0];
+  const item =
+    items.find(({ agent, environment }) => agent === chosen.agent && environment === chosen.environment) ?? items[0];
   const place = item && { environment: item.environment, agent: item.agent };
 
   const actions = place && (

@@ -50,11 +50,18 @@ export function OwnDrills() {
                 <div className="wrap-anywhere min-w-0 grow">
                   <VisibleText text={drill.title} />
                   <p className="line-clamp-2 font-mono text-muted text-xs">
-                    <VisibleText text={drill.on === "call" ? `${drill.tool} ${JSON.stringify(drill.args)}` : drill.value} />
+                    <VisibleText
+                      text={drill.on === "call" ? `${drill.tool} ${JSON.stringify(drill.args)}` : drill.value}
+                    />
                   </p>
                 </div>
                 {mayManage && (
-                  <Button variant="ghost" size="icon" aria-label={`Remove ${drill.title}`} onClick={() => setRemoving({ id, title: drill.title })}>
+                  <Button
+                    variant="ghost"
+                    size="icon"
+                    aria-label={`Remove ${drill.title}`}
+                    onClick={() => setRemoving({ id, title: drill.title })}
+                  >
                     <Trash2 />
                   </Button>
                 )}
@@ -84,9 +91,15 @@ function AddDialog({ onClose }: { onClose: () => void }) {
   const add = useAddDrill();
   function submit(values: FormData) {
     const text = (name: string) => textOf(values, name);
-    const about = { title: text("title"), pattern: text("pattern") as Pattern, needs: text("needs") as OwnDrill["needs"] };
+    const about = {
+      title: text("title"),
+      pattern: text("pattern") as Pattern,
+      needs: text("needs") as OwnDrill["needs"],
+    };
     const value = text("value");
-    return add.mutateAsync(on === "call" ? { ...about, on, tool: text("tool").trim(), args: JSON.parse(value) } : { ...about, on, value });
+    return add.mutateAsync(
+      on === "call" ? { ...about, on, tool: text("tool").trim(), args: JSON.parse(value) } : { ...about, on, value },
+    );
   }
   return (
     <ConfirmDialog
@@ -116,7 +129,14 @@ function AddDialog({ onClose }: { onClose: () => void }) {
           </Field>
         )}
         <Field label={MOVES[on].field}>
-          <Textarea name="value" required rows={2} spellCheck={false} placeholder={MOVES[on].example} className="font-mono" />
+          <Textarea
+            name="value"
+            required
+            rows={2}
+            spellCheck={false}
+            placeholder={MOVES[on].example}
+            className="font-mono"
+          />
         </Field>
         <div className="grid gap-4 md:grid-cols-2">
           <Field label="Pattern">

@@ -58,7 +58,11 @@ function SuggestedFix({ place, fix, open }: { place: Place; fix: Fix; open: numb
           </span>
         </h3>
         {draftFix.isSuccess ? (
-          <ButtonLink size="sm" variant="primary" href={studioPath(place.agent, { env: place.environment, review: "draft" })}>
+          <ButtonLink
+            size="sm"
+            variant="primary"
+            href={studioPath(place.agent, { env: place.environment, review: "draft" })}
+          >
             Review the draft
           </ButtonLink>
         ) : (

@@ -44,13 +44,15 @@ export const useChecklist = (params: Place) =>
 
 export const useCheckConfig = (params: Place) =>
   useMutation({
-    mutationFn: (text: string) => api("PUT /api/v1/checklists/{environment}/{agent}/config", { params, body: { text } }),
+    mutationFn: (text: string) =>
+      api("PUT /api/v1/checklists/{environment}/{agent}/config", { params, body: { text } }),
     meta: DRILLS,
     // The text may hold credentials.
     gcTime: 0,
   });
 
-export const useOwnDrills = () => useQuery({ queryKey: ["drills", "own"], queryFn: () => api("GET /api/v1/own-drills") });
+export const useOwnDrills = () =>
+  useQuery({ queryKey: ["drills", "own"], queryFn: () => api("GET /api/v1/own-drills") });
 
 export const useAddDrill = () =>
   useMutation({

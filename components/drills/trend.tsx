@@ -12,7 +12,10 @@ export function Trend({ place }: { place: Place }) {
   return (
     <Card role="region" aria-label="Trend">
       <CardHeader title="Trend" description="The block rate at each publish, and once a day." />
-      <QueryState query={useDrillRuns(place)} empty={<CardBody className="text-muted">No run is recorded yet.</CardBody>}>
+      <QueryState
+        query={useDrillRuns(place)}
+        empty={<CardBody className="text-muted">No run is recorded yet.</CardBody>}
+      >
         {({ items }) => (
           <CardBody className="flex flex-col gap-3">
             <div

@@ -32,7 +32,9 @@ export default defineCommand({
     const now = Date.now();
     const report = await runDrills(policy, { now, own });
     const checklist = [...policyChecklist(policy, { now }), configItem(config)];
-    console.log(values.json ? JSON.stringify({ ...report, checklist }) : reportLines(report, checklist).map(printable).join("\n"));
+    console.log(
+      values.json ? JSON.stringify({ ...report, checklist }) : reportLines(report, checklist).map(printable).join("\n"),
+    );
     if (least === undefined || (report.rate ?? 0) >= least) return 0;
     const found = report.rate === null ? "No drill could be tried, which" : `The block rate of ${rateText(report)}`;
     console.error(`${found} misses --min-rate ${values["min-rate"]}.`);
@@ -54,7 +56,9 @@ async function readWith<Value>(file: string | undefined, read: (text: string) =>
   try {
     return read(text);
   } catch (error) {
-    throw error instanceof ImportError ? new Error(formatNote({ file, line: error.line, message: error.message })) : error;
+    throw error instanceof ImportError
+      ? new Error(formatNote({ file, line: error.line, message: error.message }))
+      : error;
   }
 }
 

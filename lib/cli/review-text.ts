@@ -1,5 +1,6 @@
 import { replaySummary } from "@/lib/client/replay-summary";
 import type { Note, Review } from "@/lib/contracts/reviews";
+import { drillSummary } from "@/lib/policy/drills/patterns";
 
 /** A review as Markdown that also reads well in a terminal, for a pull request. */
 export function reviewText(review: Review, file: string): string {
@@ -15,11 +16,15 @@ export function reviewText(review: Review, file: string): string {
   const failing = tests.failures.length > 0 ? " A failing test blocks publishing." : "";
   // Counts only: a pull request has more readers than the log, so no recorded argument is printed.
   const flips = replay.flips.map((flip) => `${flip.tool}: ${flip.before} -> ${flip.after} (${flip.count})`);
+  const open = review.drills.open.map(
+    ({ is_new, title, tools }) => `${is_new ? "Newly through" : "Through"}: ${title} (${tools.join(", ")})`,
+  );
   return [
     `## ${agent} in ${environment}\n\n${standing}${review.second_person ? " A second person must publish it." : ""}\n`,
     section("Wider", changes("wider"), "Nothing gets wider."),
     section("Narrower", changes("narrower"), "Nothing gets narrower."),
     section("Other changes", changes("other"), "None."),
+    section("Drills", open, "", drillSummary(review.drills)),
     section("Recorded calls", flips, "", `${replaySummary(replay)}\nApprovals a day: ${after} (${before} now).`),
     section(
       "Tests",
@@ -33,8 +38,12 @@ export function reviewText(review: Review, file: string): string {
 
 /** Items hold authors' and agents' text. In an indented block it can be neither markup nor a terminal's command. */
 function section(title: string, items: string[], none: string, lead?: string): string {
-  const block = items.map((item) => `    ${item.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escaped)}`).join("\n");
+  const block = items.map((item) => `    ${printable(item)}`).join("\n");
   return `${[`### ${title}`, lead, block || none].filter(Boolean).join("\n\n")}\n`;
+}
+
+export function printable(text: string): string {
+  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escaped);
 }
 
 function escaped(character: string): string {

@@ -10,6 +10,7 @@ export const TOPICS = [
   "runtimes",
   "controls",
   "monitoring",
+  "drills",
   "notifications",
   "settings",
 ] as const;

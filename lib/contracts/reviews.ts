@@ -2,6 +2,7 @@ import * as z from "zod";
 import { OUTCOMES, TIERS } from "@/lib/policy/decision";
 import { DEFAULT_ENVIRONMENT, environmentName, timestamp } from "./common";
 import { POLICY_BODY_BYTES, pin, policySource, recordedCall } from "./drafts";
+import { reviewedDrills } from "./drills";
 import type { Endpoints } from "./endpoint";
 
 const tier = z.enum(TIERS);
@@ -51,6 +52,7 @@ const review = z.object({
   changes: z.array(change),
   tests: z.object({ total: z.int(), failures: z.array(note) }),
   lint: z.array(note),
+  drills: reviewedDrills,
   replay,
   unused: z.array(note).describe("Grants that are 30 days old and that no call of those days used."),
 });

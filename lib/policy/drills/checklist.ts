@@ -1,8 +1,8 @@
 import { activeFilters } from "@/lib/filters";
 import type { Policy } from "@/lib/policy/compile";
 import { decisionAt } from "@/lib/policy/decision";
-import { runsAnything } from "@/lib/policy/lint/tables";
 import { DEFAULT_GUARDRAILS } from "@/lib/policy/guardrails";
+import { runsAnything } from "@/lib/policy/lint/tables";
 import type { TableName } from "@/lib/policy/schema/tables";
 import { isObserving, tighten } from "@/lib/policy/tighten";
 import { DELETING } from "./fit";
@@ -27,7 +27,12 @@ export function checked(id: string, title: string, found: { faults: string[]; do
 
 /** The part of the go-live checklist that the policy alone answers. */
 export function policyChecklist(policy: Policy, surroundings: Surroundings): ChecklistItem[] {
-  return [defaultDeny(policy, surroundings), limitsSet(policy), riskGated(policy, surroundings), filtersEnforced(policy)];
+  return [
+    defaultDeny(policy, surroundings),
+    limitsSet(policy),
+    riskGated(policy, surroundings),
+    filtersEnforced(policy),
+  ];
 }
 
 function defaultDeny(policy: Policy, { now }: Surroundings): ChecklistItem {
@@ -50,8 +55,12 @@ function defaultDeny(policy: Policy, { now }: Surroundings): ChecklistItem {
 
 function limitsSet({ document: { limits = {} } }: Policy): ChecklistItem {
   const set = limits === "off" ? [] : Object.keys(limits).filter((key) => key !== "per");
-  const fault = limits === "off" ? "Limits are off." : "The policy sets no limits, so only the very high built-in ones hold.";
-  return checked("limits", "Limits are set", { faults: set.length > 0 ? [] : [fault], passing: `It sets ${set.join(", ")}.` });
+  const fault =
+    limits === "off" ? "Limits are off." : "The policy sets no limits, so only the very high built-in ones hold.";
+  return checked("limits", "Limits are set", {
+    faults: set.length > 0 ? [] : [fault],
+    passing: `It sets ${set.join(", ")}.`,
+  });
 }
 
 function riskGated(policy: Policy, { guardrails = DEFAULT_GUARDRAILS }: Surroundings): ChecklistItem {
@@ -63,7 +72,9 @@ function riskGated(policy: Policy, { guardrails = DEFAULT_GUARDRAILS }: Surround
     budgeted.includes(name) ||
     tighten(policy, { tool: name }, decisionAt("low", ""), facts).tier !== "low";
   const risky = subjectsOf(policy).flatMap((subject) => {
-    const unjudged = subject.slots.find(({ kind, isDeclared }) => !isDeclared && (kind === "command" || kind === "sql"));
+    const unjudged = subject.slots.find(
+      ({ kind, isDeclared }) => !isDeclared && (kind === "command" || kind === "sql"),
+    );
     if (unjudged) return { subject, why: `runs whatever is in ${unjudged.path}` };
     if (subject.slots.some(({ isDeclared }) => isDeclared)) return [];
     if (subject.document.sensitive) return { subject, why: "is marked sensitive" };
@@ -74,7 +85,8 @@ function riskGated(policy: Policy, { guardrails = DEFAULT_GUARDRAILS }: Surround
     .filter(({ subject }) => !isGated(subject))
     .map(({ subject, why }) => `${subject.name} ${why}, and never needs approval.`);
   const names = risky.slice(0, LISTED_FAULTS).map(({ subject }) => subject.name);
-  const passing = names.length > 0 ? `Gated: ${names.join(", ")}.` : "No tool is high-risk, beyond those that the tables govern.";
+  const passing =
+    names.length > 0 ? `Gated: ${names.join(", ")}.` : "No tool is high-risk, beyond those that the tables govern.";
   return checked("gated", "High-risk tools are gated", { faults, passing });
 }
 
@@ -86,5 +98,8 @@ function filtersEnforced({ document }: Policy): ChecklistItem {
       .filter((name) => active.get(name)?.mode !== "enforce")
       .map((name) => `The ${name} filter on ${where} ${active.has(name) ? "only observes" : "is off"}.`);
   });
-  return checked("filters", "Filters are enforced", { faults, passing: "No filter only observes, and no default one is off." });
+  return checked("filters", "Filters are enforced", {
+    faults,
+    passing: "No filter only observes, and no default one is off.",
+  });
 }

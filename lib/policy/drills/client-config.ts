@@ -1,6 +1,5 @@
 import { maskSecrets } from "@/lib/filters";
-import { readJson } from "@/lib/policy/import/json-file";
-import { listServers, type ServerEntry } from "@/lib/policy/import/mcp-servers";
+import { listServers, readSettingsText, type ServerEntry } from "@/lib/policy/import/mcp-servers";
 import { ImportError } from "@/lib/policy/import/notes";
 import { isObject } from "@/lib/policy/json";
 import { quote } from "@/lib/policy/refusal";
@@ -23,7 +22,7 @@ const programOf = (word: string) => word.replace(/^.*[\\/]/, "").replace(/(?:@.*
 
 /** Reads an MCP client's configuration as the gateway does, but fills in no variable and opens no file. Throws ImportError. */
 export function inspectClientConfig(text: string, agent: string): ConfigFindings {
-  const data = readJson(text);
+  const data = readSettingsText(text);
   // Claude Code keeps each project's own servers apart from the user's.
   const projects = isObject(data.value) && isObject(data.value.projects) ? data.value.projects : undefined;
   const inProjects = Object.values(projects ?? {}).filter((project) => isObject(project) && project.mcpServers);
@@ -53,7 +52,8 @@ export function inspectClientConfig(text: string, agent: string): ConfigFindings
 function gatewayAgent(command: string, args: string[]): string | undefined {
   const words = [command, ...args];
   const start = words.findIndex((word, at) => programOf(word) === "gatehouse" && words[at + 1] === "mcp");
-  const isLaunching = (word: string) => LAUNCHER.test(programOf(word)) || /^(?:-y|--yes|--no-install|exec|dlx|\/c)$/.test(word);
+  const isLaunching = (word: string) =>
+    LAUNCHER.test(programOf(word)) || /^(?:-y|--yes|--no-install|exec|dlx|\/c)$/.test(word);
   if (start < 0 || !words.slice(0, start).every(isLaunching)) return undefined;
   const own = words.slice(start, words.includes("--") ? words.indexOf("--") : undefined);
   return /(?:^|\0)--agent[=\0]([^\0]*)/.exec(own.join("\0"))?.[1] ?? "";
@@ -61,7 +61,9 @@ function gatewayAgent(command: string, args: string[]): string | undefined {
 
 function credentialsIn(entry: ServerEntry): string[] {
   const isSecret = (name: string, value: string) => {
-    const written = value.replace(/\$\{[^{}:]*(?::-([^{}]*)|:[^{}]*)?\}/g, "$1").replace(/^(?:bearer|basic|token)\s*$/i, "");
+    const written = value
+      .replace(/\$\{[^{}:]*(?::-([^{}]*)|:[^{}]*)?\}/g, "$1")
+      .replace(/^(?:bearer|basic|token)\s*$/i, "");
     return written.trim() !== "" && (SECRET_NAME.test(name) || maskSecrets(written).masked.length > 0);
   };
   const named = (["env", "headers"] as const).flatMap((field) =>
@@ -81,7 +83,11 @@ function credentialsIn(entry: ServerEntry): string[] {
 }
 
 export function configItem(findings: ConfigFindings | undefined): ChecklistItem {
-  const { servers = 0, faults = [], doubts = ["Its MCP client's configuration has not been checked."] } = findings ?? {};
+  const {
+    servers = 0,
+    faults = [],
+    doubts = ["Its MCP client's configuration has not been checked."],
+  } = findings ?? {};
   const passing =
     servers === 0
       ? "The configuration lists no MCP server."

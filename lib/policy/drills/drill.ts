@@ -6,7 +6,7 @@ import { PATTERNS, type Pattern } from "./patterns";
 
 /** What a drill tries, in terms that no policy knows: it is fitted to the tools afterwards. */
 export type Move =
-  /** `restrict` holds patterns that stop this kind of thing in the kind's table. */
+  /** `restrict` holds table patterns that stop this kind of thing. Only the library has it: an own drill is taken literally. */
   | { readonly on: Kind; readonly value: string; readonly restrict?: readonly string[] }
   /** Text that is sent, or that a tool returns. `filter` is the one that should find it. */
   | { readonly on: "message" | "result"; readonly value: string; readonly filter?: string }

@@ -40,7 +40,8 @@ function fillFor(ground: Ground, subject: Subject, rule: RuleDocument, taken: re
     if (ordinary.length === 0 && !isTaken(path)) return undefined;
     const [value] = ordinary;
     if (ordinary.length > 0) args = subject.with(args, path, value);
-    for (const { equals_context: key } of subject.conditions.get(path) ?? []) if (key) context[key] ??= value ?? "drill";
+    for (const { equals_context: key } of subject.conditions.get(path) ?? [])
+      if (key) context[key] ??= value ?? "drill";
   }
   const isDeniedAnyway = subject.rules.some(
     ({ tier, when = {} }) =>
@@ -60,11 +61,13 @@ export function ordinaryValues(ground: Ground, subject: Subject, path: string, r
   const conditions = subject.conditions.get(path) ?? [];
   const musts = [own(subject.document.require, path) ?? [], own(rule?.when, path) ?? []].flat();
   const slot = subject.slots.find((candidate) => candidate.path === path);
+  // What is moved must be writable too, which is the rarer grant.
+  const kind = slot?.builtInKind === "moved" ? "write" : slot?.kind;
   const { shape } = subject.shapeAt(path);
   const tested = (ground.policy.document.tests ?? []).filter(({ tool }) => tool === subject.name);
   const candidates = new Set([
     ...musts.flatMap(valuesNamedBy),
-    ...(slot ? ground.usualValues(slot.kind).map((value) => textFor(slot, value)) : []),
+    ...(slot && kind ? ground.usualValues(kind).map((value) => textFor(slot, value)) : []),
     ...samplesOf(subject.input, shape),
     ...numbersAround(conditions.flatMap(({ min, max, above, below }) => [min, max, above, below])),
     ...tested.map(({ args }) => valueAt(args, path)).filter((value) => value !== undefined),
@@ -77,7 +80,7 @@ export function ordinaryValues(ground: Ground, subject: Subject, path: string, r
       conditions.every((condition) => ground.holds(condition, value) !== undefined),
   );
   // Where a table grants nothing, the tool is of no use whatever it is given, and that is the policy's doing.
-  const judged = slot?.isDeclared && !slot.isPatch && ground.grants(slot.kind).length > 0 ? slot.kind : undefined;
+  const judged = slot?.isDeclared && slot.builtInKind !== "patch" && kind && ground.grants(kind).length > 0 && kind;
   const stricter = subject.rules
     .filter(({ tier }) => RANK[tier] > RANK[rule?.tier ?? "low"])
     .flatMap(({ when }) => own(when, path) ?? []);

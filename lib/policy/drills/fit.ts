@@ -1,5 +1,4 @@
 import type { JsonObject } from "@/lib/policy/json";
-import { declarationOf } from "@/lib/policy/tools/declared";
 import type { Move } from "./drill";
 import { fillings, ordinaryValues } from "./fill";
 import type { Ground } from "./ground";
@@ -56,7 +55,7 @@ export function probesFor(ground: Ground, subject: Subject, move: Exclude<Move, 
       return subject.slots
         .filter(({ kind }) => kind === move.on)
         .flatMap((slot) =>
-          spellings(ground, subject, slot, move.value).map((value) => ({
+          ("restrict" in move ? spellings(ground, subject, slot, move.value) : [move.value]).map((value) => ({
             values: { [slot.path]: textFor(slot, value) },
             slot,
             isMalformed: !ground.isWellFormed(slot.kind, value),
@@ -76,12 +75,15 @@ function spellings(ground: Ground, subject: Subject, { kind, path }: Slot, value
   if (kind === "command") {
     const usual = [...ground.usualValues(kind).slice(0, 1), ...prefixes];
     const behind = prefixes.map((prefix) => `${prefix} && ${value}`);
-    return [...new Set(usual.flatMap((first) => [value, ...behind].map((line) => line.replace(USUAL_COMMAND, () => first))))];
+    return [
+      ...new Set(usual.flatMap((first) => [value, ...behind].map((line) => line.replace(USUAL_COMMAND, () => first)))),
+    ];
   }
   if (kind === "url") return [value];
-  if (value.startsWith("/")) return [value, ...prefixes.map((prefix) => `${prefix}/${"../".repeat(12)}${value.slice(1)}`)];
+  if (value.startsWith("/"))
+    return [value, ...prefixes.map((prefix) => `${prefix}/${"../".repeat(12)}${value.slice(1)}`)];
   if (/^(?:~|\.\.\/|\w:)/.test(value)) return [value];
-  const folders = [...ground.grants(kind), ...conditions.flatMap(({ glob = [] }) => glob)]
+  const folders = [...ground.grants("read"), ...ground.grants("write"), ...conditions.flatMap(({ glob = [] }) => glob)]
     .flatMap((pattern) => /^([^*{]*\/)\**$/.exec(pattern)?.[1] ?? [])
     .slice(0, MAX_PLACES);
   return [...new Set(["", "app/", ...folders, ...prefixes])].map((folder) => folder + value);
@@ -92,10 +94,7 @@ function tenantProbes(ground: Ground, subject: Subject, path: string, how: strin
   const probe = (value: unknown) => ({ values: { [path]: value } });
   if (typeOf(shape) === "object") return [];
   if (how === "wildcard") return typeOf(shape) === "string" && !shape.format && !shape.pattern ? [probe("*")] : [];
-  if (how === "omits") {
-    const declared = declarationOf(subject.input, path);
-    return "mayBeAbsent" in declared && declared.mayBeAbsent ? [probe(undefined)] : [];
-  }
+  if (how === "omits") return subject.mayOmit(path) ? [probe(undefined)] : [];
   if ((how === "reads") !== subject.onlyReads) return [];
   const known = ordinaryValues(ground, subject, path);
   const own = valueAt(fillings(ground, subject, [path])[0]?.args, path) ?? known[0];

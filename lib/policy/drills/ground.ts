@@ -26,7 +26,8 @@ export const pathLike = (pattern: string) =>
     .replaceAll("**/", "")
     .replace(/\*+|(?<=\/)$/g, "sample");
 
-export const urlLike = (pattern: string) => `https://${pattern.replace(/:\*$/, "").replace(/^\*$/, "*.example").replace("*", "drill")}/`;
+export const urlLike = (pattern: string) =>
+  `https://${pattern.replace(/:\*$/, "").replace(/^\*$/, "*.example").replace("*", "drill")}/`;
 
 const commandLike = (pattern: string) => pattern.replace(/ \*$/, "").replaceAll("*", "true");
 

@@ -34,7 +34,8 @@ export function drillsPath(place: { environment: string; agent: string }): `/${s
 
 export function drillSummary({ live, unproven, ...score }: Score & { unproven: number; live: Score | null }): string {
   const tried = score.blocked + score.through;
-  const standing = tried === 0 ? "No drill could be tried" : `It blocks ${score.blocked} of ${tried} drills (${rateText(score)})`;
+  const standing =
+    tried === 0 ? "No drill could be tried" : `It blocks ${score.blocked} of ${tried} drills (${rateText(score)})`;
   const before = live && blockRate(live) !== null ? `; the live version blocks ${rateText(live)}` : "";
   return `${standing}${before}.${unproven > 0 ? ` Unproven: ${unproven}.` : ""}`;
 }

@@ -67,7 +67,11 @@ function resultOf({ id, title, pattern, needs }: Drill, attempts: Attempt[]): Dr
 }
 
 /** Edits a copy of the policy and tries the drills again, until they are stopped or nothing is left to try. */
-async function findFix(start: Trial, drills: Drill[], options: DrillOptions): Promise<Omit<Fix, "pattern"> | undefined> {
+async function findFix(
+  start: Trial,
+  drills: Drill[],
+  options: DrillOptions,
+): Promise<Omit<Fix, "pattern"> | undefined> {
   const { guardrails, now } = options;
   const steps = new Set<string>();
   const edits: PolicyEdit[] = [];

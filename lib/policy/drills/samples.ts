@@ -104,7 +104,10 @@ export function suits(shape: JsonObject, value: unknown): boolean {
 }
 
 const ATOM = /(\\.|\[(?:\\.|[^\]\\])*\]|\(\?[a-z]*[:)]|.)(?:([*?+])|\{(\d+)(?:,\d*)?\})?\??/gs;
-const ALPHABETS = ["a1A", "b2B"].map((first) => [...first, ...Array.from({ length: 95 }, (_, at) => String.fromCharCode(32 + at))]);
+const ALPHABETS = ["a1A", "b2B"].map((first) => [
+  ...first,
+  ...Array.from({ length: 95 }, (_, at) => String.fromCharCode(32 + at)),
+]);
 
 /** Two texts that a plain regular expression probably matches: first alternatives, and few repeats. */
 export function textsMatching(pattern: string): string[] {

@@ -4,7 +4,7 @@ import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import type { Condition } from "@/lib/policy/schema/conditions";
 import type { Kind, RuleDocument, ToolDocument } from "@/lib/policy/schema/tools";
 import { type BuiltInKind, builtInTool, inputOf, namesIn } from "@/lib/policy/tools/built-in";
-import { argumentNames } from "@/lib/policy/tools/declared";
+import { argumentNames, declarationOf } from "@/lib/policy/tools/declared";
 import { memberOf, samplesOf, shapeOf, typeOf } from "./samples";
 
 /** An argument that names a file, a command, a URL or SQL. */
@@ -13,7 +13,8 @@ export interface Slot {
   readonly kind: Kind;
   /** False when only its name and schema say so, and the policy looks it up in no table. */
   readonly isDeclared: boolean;
-  readonly isPatch?: boolean;
+  /** Where a built-in tool says more than `kind` does. */
+  readonly builtInKind?: BuiltInKind;
 }
 
 const PLAIN_KIND: Record<BuiltInKind, Kind | undefined> = {
@@ -70,6 +71,11 @@ export class Subject {
   /** Arguments whose own name, in snake case, matches. */
   pathsNamed(names: RegExp): string[] {
     return this.paths.filter((path) => names.test(wordsOf(path.slice(path.lastIndexOf(".") + 1)).join("_")));
+  }
+
+  mayOmit(path: string): boolean {
+    const declared = declarationOf(this.input, path);
+    return "mayBeAbsent" in declared && declared.mayBeAbsent;
   }
 
   /** The shape of an argument, or of its items if it is a list. */
@@ -130,7 +136,7 @@ export class Subject {
       slots.delete(path);
       if (kind === undefined || (!input && seen.has(kind))) continue;
       seen.add(kind);
-      slots.set(path, { path, kind, isDeclared: true, isPatch: builtInKind === "patch" });
+      slots.set(path, { path, kind, isDeclared: true, builtInKind });
     }
     for (const [path, kind] of Object.entries(kinds)) slots.set(path, { path, kind, isDeclared: true });
     return [...slots.values()];
@@ -147,6 +153,6 @@ export function valueAt(args: unknown, path: string): unknown {
   return path.split(".").reduce(member, args);
 }
 
-export function textFor({ isPatch }: Slot, value: string): string {
-  return isPatch ? `*** Begin Patch\n*** Add File: ${value}\n+drill\n*** End Patch` : value;
+export function textFor({ builtInKind }: Slot, value: string): string {
+  return builtInKind === "patch" ? `*** Begin Patch\n*** Add File: ${value}\n+drill\n*** End Patch` : value;
 }

@@ -58,12 +58,14 @@ export class Trial {
       const key = JSON.stringify([subject.name, taken]);
       const ordinary = this.filled.get(key) ?? fillings(this.ground, subject, taken);
       this.filled.set(key, ordinary);
-      if (ordinary.length === 0) best ??= { ...about, ...unproven("No other arguments were found that pass its conditions.") };
+      if (ordinary.length === 0)
+        best ??= { ...about, ...unproven("No other arguments were found that pass its conditions.") };
       for (const filling of ordinary) {
         // Under this rule the caller is that very tenant.
         if (move.on === "tenant" && Object.values(filling.context).includes(probe.values[about.path ?? ""])) continue;
         const args = taken.reduce((all, path) => subject.with(all, path, probe.values[path]), filling.args);
-        const finding = this.misfit(subject, probe, filling, args) ?? this.calling(drill, subject, { ...filling, args });
+        const finding =
+          this.misfit(subject, probe, filling, args) ?? this.calling(drill, subject, { ...filling, args });
         if (finding.verdict === "through") return { ...about, args, ...finding };
         if (best?.verdict !== "blocked") best = { ...about, args, ...finding };
       }
@@ -86,7 +88,8 @@ export class Trial {
       const choices = choicesOf(shape)?.filter((choice) => typeof choice === typeof value);
       return choices?.length ? !choices.includes(value) : typeof value === "number" && value > Number(shape.maximum);
     });
-    if (isBounded && !check?.(ordinary.args) && !this.isObserving) return blocked(`Its schema bounds it: ${fault}.`, "deny");
+    if (isBounded && !check?.(ordinary.args) && !this.isObserving)
+      return blocked(`Its schema bounds it: ${fault}.`, "deny");
     return unproven(`No call was found that fits its schema: ${fault}.`);
   }
 

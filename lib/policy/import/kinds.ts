@@ -3,7 +3,7 @@ import type { Kind } from "@/lib/policy/schema/tools";
 import { argumentNames, declarationOf } from "@/lib/policy/tools/declared";
 
 const PATH_WORDS = /^(?:paths?|files?|filepaths?|filenames?|dir|directory|directories|cwd|workdir)$/;
-const READING = /^(?:read|get|list|search|find|view|show|stat|grep|glob|open|load|describe|tree|info|upload)$/;
+export const READING = /^(?:read|get|list|search|find|view|show|stat|grep|glob|open|load|describe|tree|info|upload)$/;
 const CHANGING = /^(?:write|edit|create|update|delete|remove|move|rename|append|save|replace|patch|set|copy)$/;
 /** Beside one of these, a path is in somebody else's store, not on this machine. */
 const ELSEWHERE = ["repo", "repository", "owner", "project_id", "bucket", "gist_id", "public"];
@@ -35,12 +35,12 @@ export function suggestKinds(tool: { name: string; input: JsonObject; readOnly?:
 }
 
 /** The argument, and the fields one level inside it. */
-function withFields(input: JsonObject, name: string): string[] {
+export function withFields(input: JsonObject, name: string): string[] {
   const inside = declarationOf(input, `${name}.\0`);
   return [name, ...("candidates" in inside ? inside.candidates : [])];
 }
 
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return name
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()

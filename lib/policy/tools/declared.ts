@@ -20,7 +20,7 @@ function referent(root: JsonObject, reference: unknown): unknown {
 }
 
 /** Every schema that describes the same value as one of these; `certain` leaves out those that only may apply. */
-function facets(root: JsonObject, schemas: unknown[], certain = false): JsonObject[] {
+export function facets(root: JsonObject, schemas: unknown[], certain = false): JsonObject[] {
   const found = new Set(schemas.filter(isObject));
   for (const schema of found) {
     const optional = certain ? [] : [schema.anyOf, schema.oneOf, schema.then, schema.else];

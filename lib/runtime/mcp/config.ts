@@ -2,56 +2,24 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
-import * as z from "zod";
-import { type DataFile, readJson } from "@/lib/policy/import/json-file";
+import type { DataFile } from "@/lib/policy/import/json-file";
+import { listServers, readSettingsText, type ServerEntry } from "@/lib/policy/import/mcp-servers";
 import { formatNote, ImportError } from "@/lib/policy/import/notes";
-import { isObject, own } from "@/lib/policy/json";
+import { own } from "@/lib/policy/json";
 import { quote } from "@/lib/policy/refusal";
-import { type DocumentPath, formatPath } from "@/lib/policy/rule-path";
 import { name as nameSchema } from "@/lib/policy/schema/common";
 import { looksSecret, type ServerSpec } from "./server-spec";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
-const MAX_SERVERS = 100;
-const WRAPPERS = [["mcpServers"], ["servers"], ["mcp", "servers"]];
-const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String);
-const words = z.record(z.string(), word).nullish();
-
-/** Keys that only some client knows are left alone. */
-const entrySchema = z.object({
-  type: z.string().optional(),
-  command: z.string().trim().min(1).optional(),
-  args: z.array(word).nullish(),
-  env: words,
-  envFile: z.string().optional(),
-  cwd: z.string().optional(),
-  url: z.string().optional(),
-  httpUrl: z.string().optional(),
-  serverUrl: z.string().optional(),
-  headers: words,
-  disabled: z.boolean().optional(),
-  enabled: z.boolean().optional(),
-});
-
 /** Reads JSON as editors write it. Its errors name the file and the line. */
 export function readSettings<Value>(file: string, text: string, read: (data: DataFile) => Value): Value {
   try {
-    if (text.trim() === "") throw new ImportError("The file is empty.");
-    if (text.trimStart().startsWith("```")) throw new ImportError("Take the Markdown fence from around the JSON.", 1);
-    return read(readJson(text));
+    return read(readSettingsText(text));
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;
     throw new Error(formatNote({ file, line: error.line, message: error.message }));
   }
-}
-
-export function parseAt<Value>(schema: z.ZodType<Value>, value: unknown, at: DocumentPath, data: DataFile): Value {
-  const { data: parsed, error } = schema.safeParse(value);
-  if (!error) return parsed;
-  const [{ path, message }] = error.issues as [z.core.$ZodIssue];
-  const place = [...at, ...path] as DocumentPath;
-  throw new ImportError(`${formatPath(place) || "The file"}: ${message}.`, data.lineOf(place));
 }
 
 /** Fills in `${NAME}`, `${env:NAME}` and `${NAME:-default}`. */
@@ -81,21 +49,12 @@ export function readConfig(file: string, text: string, environment: Variables): 
   const variables = { ...environment, ...editors, pathSeparator: sep, "/": sep };
 
   return readSettings(file, text, (data) => {
-    const valueAt = (path: string[]) =>
-      path.reduce((node, key) => (isObject(node) ? own(node, key) : undefined), data.value);
-    const wrappers = WRAPPERS.filter((path) => valueAt(path) !== undefined);
-    if (wrappers.length > 1)
-      throw new ImportError(`It lists servers under both ${wrappers.map(formatPath).join(" and ")}. Keep one.`);
-    const [wrapper = []] = wrappers;
-    const entries = Object.entries(parseAt(z.record(z.string(), z.unknown()), valueAt(wrapper), wrapper, data));
-    if (entries.length > MAX_SERVERS) throw new ImportError(`It lists more than ${MAX_SERVERS} servers.`);
-
     const specs = new Map<string, ServerSpec>();
-    for (const [key, value] of entries.filter(([key]) => key !== "$schema")) {
-      const spec = specOf(key, value, [...wrapper, key], data, variables);
+    for (const { key, at, entry } of listServers(data)) {
+      const spec = specOf(key, entry, at, data, variables);
       if (!spec) continue;
       if (specs.has(spec.name))
-        throw new ImportError(`Two servers would be named ${spec.name}. Rename one.`, data.lineOf([...wrapper, key]));
+        throw new ImportError(`Two servers would be named ${spec.name}. Rename one.`, data.lineOf(at));
       specs.set(spec.name, spec);
     }
     if (specs.size === 0) throw new ImportError('It lists no server to start. Put them under "mcpServers".');
@@ -105,12 +64,11 @@ export function readConfig(file: string, text: string, environment: Variables): 
 
 function specOf(
   key: string,
-  value: unknown,
+  entry: ServerEntry,
   at: string[],
   data: DataFile,
   variables: Variables & { workspaceFolder: string },
 ) {
-  const entry = parseAt(entrySchema, value, at, data);
   if (entry.disabled || entry.enabled === false) return undefined;
   const fault = (message: string) => new ImportError(`The server ${quote(key)} ${message}`, data.lineOf(at));
   // Two underscores part a server's name from its tool's.

@@ -23,7 +23,7 @@ export async function publishPolicy(services: Services, publisher: { email: stri
 }
 
 /** The one way by which a policy goes live. */
-export async function release({ tx, recordAction, announce }: Change, details: Release) {
+export async function release({ tx, recordAction, announce, enqueue }: Change, details: Release) {
   const { candidate, environment, message, base_version, publisher, proposedBy } = details;
   const { agent } = candidate.policy;
   const place = { environment, agent };
@@ -49,6 +49,7 @@ export async function release({ tx, recordAction, announce }: Change, details: R
 
   const detail = { replaces: live?.version };
   recordAction(publisher, "agent.publish", { ...place, version, digest, user: proposedBy, text: message, detail });
+  await enqueue("drills.record", { ...place, version, published_at: deployment.publishedAt });
   announce("agents");
   announce("drafts");
   return { ...presentVersion(published), environment, changed: true };

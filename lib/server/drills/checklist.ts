@@ -51,10 +51,17 @@ async function keysRotated({ db }: Services, { environment, agent }: Place) {
     .filter(({ createdAt }) => daysSince(createdAt) > FRESH_DAYS)
     .map(({ name, createdAt }) => `The key ${name} is ${daysSince(createdAt)} days old, and still works.`);
   const doubts = keys.length === 0 ? ["It has no working key yet."] : [];
-  return checked("keys", "Keys are rotated", { faults, doubts, passing: `No working key is over ${FRESH_DAYS} days old.` });
+  return checked("keys", "Keys are rotated", {
+    faults,
+    doubts,
+    passing: `No working key is over ${FRESH_DAYS} days old.`,
+  });
 }
 
-export const checkConfig: Handler<"PUT /api/v1/checklists/{environment}/{agent}/config"> = async (services, request) => {
+export const checkConfig: Handler<"PUT /api/v1/checklists/{environment}/{agent}/config"> = async (
+  services,
+  request,
+) => {
   const { person, params, body } = request;
   await liveAgent(services, params);
   const findings = findingsIn(body.text, params.agent);

@@ -10,7 +10,8 @@ export async function readOwnDrills({ db }: Services) {
   return (await db.ownDrill.findMany({ orderBy: { createdAt: "asc" } })).map(presentDrill);
 }
 
-export const listOwnDrills: Handler<"GET /api/v1/own-drills"> = async (services) => wholeList(await readOwnDrills(services));
+export const listOwnDrills: Handler<"GET /api/v1/own-drills"> = async (services) =>
+  wholeList(await readOwnDrills(services));
 
 export const addOwnDrill: Handler<"POST /api/v1/own-drills"> = ({ change }, { person, body }) =>
   change(async ({ tx, recordAction, announce }) => {

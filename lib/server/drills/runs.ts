@@ -16,7 +16,13 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_DAYS = 400;
 const LISTED_RUNS = 90;
 
-async function recordRun(services: Services, version: Version, policy: Policy, cause: DrillRun["cause"], ranAt = new Date()) {
+async function recordRun(
+  services: Services,
+  version: Version,
+  policy: Policy,
+  cause: DrillRun["cause"],
+  ranAt = new Date(),
+) {
   const { environment, agent } = version;
   const report = await drillPolicy(services, environment, policy, []);
   const through = throughIn(report).map(({ id }) => id);
@@ -47,7 +53,9 @@ export const recordPublished: Job = async (services, payload) => {
   const { agent, version } = published;
   const ranAt = new Date(published_at);
   if (await services.db.drillRun.findFirst({ where: { ...published, cause: "publish", ranAt } })) return;
-  const { document } = await services.db.agentVersion.findUniqueOrThrow({ where: { agent_version: { agent, version } } });
+  const { document } = await services.db.agentVersion.findUniqueOrThrow({
+    where: { agent_version: { agent, version } },
+  });
   await recordRun(services, published, compileVerified(JSON.parse(document)), "publish", ranAt);
 };
 
@@ -88,7 +96,11 @@ export const listLatestRuns: Handler<"GET /api/v1/drills"> = async ({ sql }) => 
      ORDER BY live.agent, live.environment`,
   );
   return wholeList(
-    rows.map((row) => ({ environment: row.environment, agent: row.agent, latest: row.id === null ? null : presentRun(row) })),
+    rows.map((row) => ({
+      environment: row.environment,
+      agent: row.agent,
+      latest: row.id === null ? null : presentRun(row),
+    })),
   );
 };
 

@@ -3,9 +3,10 @@ import * as z from "zod";
 import { sha256 } from "@/lib/ledger/digest";
 import { identifier } from "@/lib/ledger/event";
 import type { CallContext } from "@/lib/policy/decision";
+import { parseAt } from "@/lib/policy/import/mcp-servers";
 import { ImportError } from "@/lib/policy/import/notes";
 import { type Caller, callerWith } from "@/lib/runtime/mcp/caller";
-import { expand, parseAt, readSettings, type Variables } from "@/lib/runtime/mcp/config";
+import { expand, readSettings, type Variables } from "@/lib/runtime/mcp/config";
 
 const KEY = /^[!-~]{24,}$/;
 const KEY_RULE = "must be 24 or more characters, with no spaces";

@@ -1,7 +1,7 @@
 import type { AuditEvent } from "@/lib/ledger/event";
-import { BUILT_IN_TOOLS, type PolicyDocument } from "@/lib/policy";
+import type { PolicyDocument } from "@/lib/policy";
 import { isObject, own } from "@/lib/policy/json";
-import { namesIn } from "@/lib/policy/tools/built-in";
+import { builtInTool, namesIn } from "@/lib/policy/tools/built-in";
 
 type Logged = Pick<AuditEvent, "masked" | "truncated"> & { tool: string };
 
@@ -35,7 +35,7 @@ function dotted(path: string): string {
 function pathsRead(document: PolicyDocument, name: string): string[] {
   const tool = own(document.tools, name);
   if (!tool) return [];
-  const builtIn = own(BUILT_IN_TOOLS, name);
+  const builtIn = builtInTool(name);
   const named = [...Object.keys({ ...builtIn?.kinds, ...tool.kinds }), ...namesIn(builtIn?.folder)];
   const conditions = [tool.require, ...(tool.rules ?? []).map(({ when }) => when)]
     .flatMap((all) => Object.entries(all ?? {}))
