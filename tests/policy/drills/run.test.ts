@@ -180,8 +180,13 @@ describe("fixes", () => {
     const purge = { input: object({ shop: text }), rules: [{ when: { shop: { equals: "test" } }, tier: "low" }] };
     const policy = compilePolicy({ agent: "a", tools: { Bash: { tier: "low" }, purge }, commands: { low: ["git *"] } });
     const { fixes } = await runDrills(policy);
-    const fixed = editValue(policy.document, fixes.flatMap(({ edits }) => edits));
-    expect(new Set(diffPolicies(policy.document, fixed).map(({ direction }) => direction))).toEqual(new Set(["narrower"]));
+    const fixed = editValue(
+      policy.document,
+      fixes.flatMap(({ edits }) => edits),
+    );
+    expect(new Set(diffPolicies(policy.document, fixed).map(({ direction }) => direction))).toEqual(
+      new Set(["narrower"]),
+    );
   });
 
   test("one that breaks a test of the policy says so", async () => {
