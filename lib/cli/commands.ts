@@ -19,6 +19,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   hook: { summary: "Govern Claude Code, Codex, Gemini CLI or Cursor", load: () => import("./hook"), failureCode: 2 },
   apply: { summary: "Publish policies", load: () => import("./apply") },
   exec: { summary: "Judge a command, and run it in the sandbox", load: () => import("./exec") },
+  run: { summary: "Give an agent a task, and run it under its policy", load: () => import("./run") },
   rollback: { summary: "Undo an agent's writes on this machine", load: () => import("./rollback") },
   "export-log": { summary: "Export the audit log, or a checkpoint of it", load: () => import("./export-log") },
   verify: { summary: "Check an audit export, offline", load: () => import("./verify") },

@@ -8,6 +8,7 @@ import { BundleSource } from "./bundle/source";
 import { identityOf } from "./bundle/verify";
 import { Gatehouse } from "./gatehouse";
 import { Limiter } from "./limits/limiter";
+import { followRollbacks, type RollbackOutcome } from "./loop/rollbacks";
 import { Presence } from "./presence";
 import { connectionSettings } from "./settings";
 import { DiskJournal } from "./spool/disk-journal";
@@ -40,6 +41,8 @@ export interface ConnectOptions {
   passive?: boolean;
   /** Called when a policy, or the breaker's state, may have changed. */
   onChange?(): void;
+  /** Told of each write that this runtime undid, or would not, when a reviewer asked. */
+  onRollback?(outcome: RollbackOutcome): void;
   /** Told of trouble that fails no call. A process warning when absent. */
   onWarning?(message: string): void;
 }
@@ -82,7 +85,10 @@ export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> 
     }
     const limiter = new Limiter({ api: background, folder, isExact: isPassive || !folder });
     const session = { id, folder, api, source, journal, limiter, closing: closing.signal, calls: { count: 0 }, warn };
-    return new Gatehouse({ session, closing, transport, presence });
+    const gatehouse = new Gatehouse({ session, closing, transport, presence });
+    const { onRollback } = options;
+    if (!isPassive) await followRollbacks(gatehouse, { api: background, signal: closing.signal, onRollback });
+    return gatehouse;
   } catch (error) {
     transport.close();
     throw error;

@@ -19,5 +19,6 @@ export { langChainGuard } from "./frameworks/langchain";
 export { guardOpenAiTools } from "./frameworks/openai-agents";
 export type { Gatehouse } from "./gatehouse";
 export * from "./guards";
+export type { RollbackOutcome } from "./loop/rollbacks";
 export type * from "./pipeline/types";
-export type { Artifact, Task } from "./task";
+export type { Artifact, Finished, FinishOptions, Task } from "./task";

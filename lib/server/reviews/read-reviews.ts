@@ -8,7 +8,7 @@ import { pageOf } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import { whyCannotReview } from "./reviewers";
 import { type KnownRollback, rollbacksOf } from "./rollbacks";
-import { eventsOf, eventsOfTask, isSameTask, taskOf, writeIdOf } from "./task-events";
+import { eventsOf, eventsOfTask, isSameAgentsRequest, isSameTask, taskOf, writeIdOf } from "./task-events";
 
 const INPUT_PREVIEW_LENGTH = 300;
 const MOST_DENIALS = 100;
@@ -43,7 +43,7 @@ export async function readReview(services: Services, person: PersonPrincipal, id
     rollbacksOf(services, [row.requestId]),
   ]);
   const ofType = (wanted: string) => events.filter(({ type }) => type === wanted);
-  const rollbacks = all.filter(({ task }) => isSameTask(task, row));
+  const rollbacks = all.filter(({ task }) => isSameAgentsRequest(task, row));
   const ending = ofType("output").at(-1);
   return {
     ...summaryOf(row, events, rollbacks),

@@ -9,7 +9,7 @@ import { longPoll } from "@/lib/server/platform/long-poll";
 import { wholeList } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import { requireReviewer } from "./reviewers";
-import { about, eventsOf, isSameTask, type TaskKey, taskOf, writeIdOf } from "./task-events";
+import { about, eventsOf, isSameAgentsRequest, type TaskKey, taskOf, writeIdOf } from "./task-events";
 
 /** The subject of the news that wakes runtimes. Reviews that merely open or are accepted leave them asleep. */
 const ASKED = "rollback asked";
@@ -28,8 +28,9 @@ interface Write extends WriteKey {
   place: number;
 }
 
+/** An undo is logged as a task of its own, in the request of the write. */
 const isSameWrite = (one: WriteKey, other: WriteKey) =>
-  one.writeId === other.writeId && isSameTask(one.task, other.task);
+  one.writeId === other.writeId && isSameAgentsRequest(one.task, other.task);
 
 /** What people asked for, and what the log says was undone on a runtime's machine, asked or not. */
 export async function rollbacksOf({ db, sql }: Services, requestIds: string[]): Promise<KnownRollback[]> {

@@ -15,8 +15,12 @@ export function taskOf({ environment = "", agent = "", request_id = "", task_id 
   return { environment, agent, requestId: request_id, taskId: task_id };
 }
 
+export function isSameAgentsRequest(one: TaskKey, other: TaskKey): boolean {
+  return one.environment === other.environment && one.agent === other.agent && one.requestId === other.requestId;
+}
+
 export function isSameTask(one: TaskKey, other: TaskKey): boolean {
-  return (["environment", "agent", "requestId", "taskId"] as const).every((part) => one[part] === other[part]);
+  return isSameAgentsRequest(one, other) && one.taskId === other.taskId;
 }
 
 /** The fields that put an event on the task's timeline. */
