@@ -1,6 +1,7 @@
-import { chmodSync, copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { bundle } from "./bundles";
+import { writeCommand } from "./command";
 import { runQuietly } from "./run-quietly";
 
 const folder = "dist/runtime";
@@ -15,7 +16,7 @@ export async function buildRuntime(): Promise<void> {
   const { outputs } = await bundle(folder, {
     entryPoints: {
       index: "lib/runtime/index.ts",
-      cli: "lib/cli/main.ts",
+      main: "lib/cli/main.ts",
       "hook-service": "lib/runtime/hooks/service/main.ts",
     },
     banner: { js: commonJsGlobals },
@@ -30,7 +31,7 @@ export async function buildRuntime(): Promise<void> {
   copyWebAssembly(thirdParty);
   writeFileSync(join(folder, "THIRD-PARTY-NOTICES.txt"), notices(thirdParty));
   writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest(), null, 2)}\n`);
-  makeExecutable(join(folder, "cli.js"));
+  await writeCommand(folder);
 }
 
 export function packRuntime(): void {
@@ -54,11 +55,6 @@ function manifest() {
       "./package.json": "./package.json",
     },
   };
-}
-
-function makeExecutable(file: string): void {
-  writeFileSync(file, `#!/usr/bin/env node\n${readFileSync(file, "utf8").replace(/^#!.*\n/, "")}`);
-  chmodSync(file, 0o755);
 }
 
 /** Packages load their WebAssembly from beside their code, which is now here. */
