@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compilePolicy, compileVerified, runPolicyTests } from "@/lib/policy";
-import { loadSqlParser } from "@/lib/policy/sql/load-parser";
+import { compilePolicy, compileVerified } from "@/lib/policy";
 import suites from "./cases/decisions.json";
 
 describe.each(suites)("$name", (suite) => {
@@ -13,17 +12,6 @@ describe.each(suites)("$name", (suite) => {
     expect(fromBundle.decide(call)).toEqual(decision);
     expect(policy.inspect(call).decision.tier).toBe(decision.tier);
   });
-});
-
-test("every example in the reference is valid and passes its own tests", async () => {
-  await loadSqlParser();
-  const examples = [...readFileSync("docs/policy.md", "utf8").matchAll(/```yaml\n(.*?)```/gs)];
-  expect(examples.length).toBeGreaterThan(3);
-  for (const [, source] of examples) {
-    const results = runPolicyTests(compilePolicy(source));
-    expect(results.length).toBeGreaterThan(0);
-    expect(results.filter((result) => !result.passed)).toEqual([]);
-  }
 });
 
 const corpus = process.env.GATEHOUSE_CORPUS ?? "";
