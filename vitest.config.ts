@@ -9,8 +9,11 @@ const pure = ["policy", "filters", "ledger", "contracts", "components", "scripts
 export default defineConfig({
   resolve: { alias: { "@": root, gatehouse: join(root, "lib/runtime/index.ts") } },
   test: {
-    testTimeout: 30_000,
-    hookTimeout: 60_000,
+    // Most tests wait on a server or a child process, so even two cores keep two workers busy.
+    maxWorkers: "100%",
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 20_000 } },
     projects: [
       { extends: true, test: { name: "pure", include: pure } },
       {

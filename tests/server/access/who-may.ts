@@ -36,6 +36,8 @@ export const WHO_MAY = Object.fromEntries([
     POST /api/v1/events
     POST /v1/traces
     POST /api/v1/leases
+    GET /api/v1/rollbacks
+    POST /api/v1/rollbacks/{id}/outcome
     POST /api/v1/catalogue/reports`,
   ),
 
@@ -58,6 +60,9 @@ export const WHO_MAY = Object.fromEntries([
     GET /api/v1/environments
     GET /api/v1/overview
     GET /api/v1/requests/{request_id}
+    GET /api/v1/requests/{request_id}/rollbacks
+    GET /api/v1/reviews
+    GET /api/v1/reviews/{id}
     GET /api/v1/runtimes
     GET /api/v1/approvals/fatigue
     GET /api/v1/monitoring
@@ -100,6 +105,11 @@ export const WHO_MAY = Object.fromEntries([
     GET /api/v1/audit/checkpoint
     GET /api/v1/audit/completeness
     GET /api/v1/audit/status
+    GET /api/v1/drills
+    GET /api/v1/drills/{environment}/{agent}
+    GET /api/v1/drills/{environment}/{agent}/runs
+    GET /api/v1/checklists/{environment}/{agent}
+    GET /api/v1/own-drills
     GET /api/v1/filters
     GET /api/v1/filters/{environment}/{agent}`,
   ),
@@ -123,6 +133,9 @@ export const WHO_MAY = Object.fromEntries([
     POST /api/v1/catalogue/removals
     POST /api/v1/catalogue/reviews
     POST /api/v1/catalogue/updates
+    POST /api/v1/drills/{environment}/{agent}/runs
+    POST /api/v1/drills/{environment}/{agent}/fixes
+    PUT /api/v1/checklists/{environment}/{agent}/config
     PUT /api/v1/filters/hits/{id}`,
   ),
 
@@ -136,6 +149,8 @@ export const WHO_MAY = Object.fromEntries([
     POST /api/v1/approvals/{id}/preview
     POST /api/v1/approvals/{id}/decision
     POST /api/v1/approvals/decisions
+    POST /api/v1/reviews/{id}/decision
+    POST /api/v1/requests/{request_id}/rollbacks
     GET /api/v1/me/passkeys
     POST /api/v1/me/passkeys/options
     POST /api/v1/me/passkeys
@@ -167,6 +182,8 @@ export const WHO_MAY = Object.fromEntries([
     DELETE /api/v1/environments/{name}
     PUT /api/v1/guardrails
     PUT /api/v1/audit/retention
+    POST /api/v1/own-drills
+    DELETE /api/v1/own-drills/{id}
     GET /api/v1/notifications/channels
     POST /api/v1/notifications/channels
     PATCH /api/v1/notifications/channels/{id}
