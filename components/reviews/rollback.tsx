@@ -34,7 +34,7 @@ export function RollbackState({ rollback, ...write }: Write & { rollback: NonNul
     <Callout tone={tone} title={title} action={again} role="status">
       {status === "asked" && (
         <>
-          No runtime has confirmed it, so count on the write still being there. The next one to connect on the agent's
+          No runtime has confirmed it, so assume that the write still stands. The next one to connect on the agent's
           state folder undoes it; so does <Code>gatehouse rollback</Code> there.
         </>
       )}

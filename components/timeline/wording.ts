@@ -98,7 +98,7 @@ function gistParts(event: StoredEvent): (string | false | undefined)[] {
     case "filter":
       return [`${event.rule ?? "A filter"} in the ${detail?.direction === "out" ? "arguments" : "result"}`];
     case "note":
-      return [event.role, text];
+      return [event.role, text, event.tokens !== undefined && plural(event.tokens, "token")];
     case "review":
       return [actor, text ?? reason];
     case "admin":

@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Plugin } from "esbuild";
 import { bundle } from "./bundles";
 import { writeCommand } from "./command";
 import { runQuietly } from "./run-quietly";
@@ -8,6 +9,15 @@ const folder = "dist/runtime";
 
 // Bundled CommonJS packages expect these two.
 const commonJsGlobals = `import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url),__dirname=import.meta.dirname;`;
+
+// The AI SDK takes zod as one object, which would keep all of zod, in every language, in the part that each command loads.
+const shakeableZod: Plugin = {
+  name: "shakeable-zod",
+  setup: (build) =>
+    build.onLoad({ filter: /node_modules.(ai|@ai-sdk.[\w-]+).dist.*\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/^import \{ (?:z as )?(z\d*) \} (?=from "zod(?:\/v4)?")/gm, "import * as $1 "),
+    })),
+};
 
 const readManifest = (packageFolder: string) => JSON.parse(readFileSync(join(packageFolder, "package.json"), "utf8"));
 
@@ -20,6 +30,7 @@ export async function buildRuntime(): Promise<void> {
       "hook-service": "lib/runtime/hooks/service/main.ts",
     },
     banner: { js: commonJsGlobals },
+    plugins: [shakeableZod],
     // Names stay, so that stack traces can be read.
     minifyWhitespace: true,
     minifySyntax: true,
