@@ -15,7 +15,10 @@ const shakeableZod: Plugin = {
   name: "shakeable-zod",
   setup: (build) =>
     build.onLoad({ filter: /node_modules.(ai|@ai-sdk.[\w-]+).dist.*\.mjs$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(/^import \{ (?:z as )?(z\d*) \} (?=from "zod(?:\/v4)?")/gm, "import * as $1 "),
+      contents: readFileSync(path, "utf8").replace(
+        /^import \{ (?:z as )?(z\d*) \} (?=from "zod(?:\/v4)?")/gm,
+        "import * as $1 ",
+      ),
     })),
 };
 

@@ -50,7 +50,13 @@ async function open(services: Services, ending: StoredEvent): Promise<void> {
   const task = taskOf(ending);
   const { groups, tenantGroups } = await reviewerGroups(services, { ...task, tenant: ending.tenant });
   await services.change(async (change) => {
-    const [review] = await change.tx.taskReview.createManyAndReturn({ data: [task], skipDuplicates: true });
+    const { taskReview } = change.tx;
+    // A task can be carried on after its end. What was decided before it ended again doesn't cover the rest.
+    const [reopened] = await taskReview.updateManyAndReturn({
+      where: { ...task, decidedAt: { lt: new Date(ending.received_at) } },
+      data: { status: "pending", openedAt: new Date(), decidedBy: null, decidedAt: null, note: null },
+    });
+    const review = reopened ?? (await taskReview.createManyAndReturn({ data: [task], skipDuplicates: true }))[0];
     if (!review) return;
     change.record({ type: "review", ...about(task), status: "requested", detail: { review_id: review.id } });
     change.announce("reviews");

@@ -148,6 +148,8 @@ export const WHO_MAY = Object.fromEntries([
     GET /api/v1/approvals/{id}/background
     POST /api/v1/approvals/{id}/preview
     POST /api/v1/approvals/{id}/decision
+    POST /api/v1/reviews/{id}/decision
+    POST /api/v1/requests/{request_id}/rollbacks
     POST /api/v1/approvals/decisions
     POST /api/v1/reviews/{id}/decision
     POST /api/v1/requests/{request_id}/rollbacks

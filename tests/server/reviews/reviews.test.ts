@@ -35,7 +35,7 @@ async function report({ client, agent }, events, shared = {}) {
   return common.request_id;
 }
 
-test("a task type that requires review ends as review_required, and is accepted once", async () => {
+test("a task type that requires review ends as review_required, is accepted once, and is reviewed again if it goes on", async () => {
   const world = await arrange(api, { tasks: { report: { review: "required" }, chat: {} } });
   const gatehouse = await world.open();
   const chat = gatehouse.task({ agent: world.agent, type: "chat" });
@@ -66,6 +66,10 @@ test("a task type that requires review ends as review_required, and is accepted 
   const events = (await world.events(task.requestId)).filter(({ type }) => type === "review" || type === "output");
   expect(events.map(({ status }) => status)).toEqual(["review_required", "requested", "accepted"]);
   expect(events[2]).toMatchObject({ text: "Reads well", actor: expect.stringContaining("@") });
+
+  await gatehouse.restore(task.save()).finish({ output: "And one more thing" });
+  await until(async () => (await read(review)).status === "pending");
+  expect((await read(review)).output).toBe("And one more thing");
 });
 
 test("a program that reports its own events can't leave the review out, and a repeat opens no second one", async () => {
