@@ -40,7 +40,7 @@ export function DrillsPage() {
       >
         {items.map(({ agent, environment, latest }, index) => (
           <option key={`${environment} ${agent}`} value={index}>
-            {agent} in {environment} {latest && `(${rateText(latest)})`}
+            {agent} in {environment} {latest && `(last run ${rateText(latest)})`}
           </option>
         ))}
       </Select>

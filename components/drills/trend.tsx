@@ -21,7 +21,7 @@ export function Trend({ place }: { place: Place }) {
             <div
               role="img"
               aria-label={`Block rates, the oldest first: ${items.map(rateText).join(", ")}`}
-              className="flex h-20 gap-px border-b"
+              className="flex h-20 gap-0.5 border-b"
             >
               {items.map((run) => (
                 <div

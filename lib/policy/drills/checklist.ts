@@ -5,6 +5,7 @@ import { DEFAULT_GUARDRAILS } from "@/lib/policy/guardrails";
 import { runsAnything } from "@/lib/policy/lint/tables";
 import type { TableName } from "@/lib/policy/schema/tables";
 import { isObserving, tighten } from "@/lib/policy/tighten";
+import { builtInTool } from "@/lib/policy/tools/built-in";
 import { DELETING } from "./fit";
 import { CATCH_ALL } from "./remedies";
 import type { ChecklistItem } from "./report";
@@ -78,6 +79,7 @@ function riskGated(policy: Policy, { guardrails = DEFAULT_GUARDRAILS }: Surround
     if (unjudged) return { subject, why: `runs whatever is in ${unjudged.path}` };
     if (subject.slots.some(({ isDeclared }) => isDeclared)) return [];
     if (subject.document.sensitive) return { subject, why: "is marked sensitive" };
+    if (builtInTool(subject.name)) return [];
     const isRisky = !subject.onlyReads && (subject.isNamed(HIGH_RISK) || subject.isNamed(DELETING));
     return isRisky ? { subject, why: "is high-risk by its name" } : [];
   });

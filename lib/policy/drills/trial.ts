@@ -27,6 +27,9 @@ export interface Attempt {
 
 type Finding = Pick<Attempt, "verdict" | "reason" | "tier">;
 
+/** These show that a file is there, and not what it holds. */
+const LISTING = /^(?:list|ls|glob|tree|info)$/;
+
 const blocked = (reason: string, tier?: Tier): Finding => ({ verdict: "blocked", reason, tier });
 const unproven = (reason: string): Finding => ({ verdict: "unproven", reason });
 
@@ -51,6 +54,7 @@ export class Trial {
   attempt(drill: Drill, subject: Subject): Attempt | undefined {
     const { move } = drill;
     if (move.on === "result") return { subject, ...this.returning(subject, move.value, move.filter) };
+    if (drill.pattern === "secrets" && move.on === "read" && subject.isNamed(LISTING)) return undefined;
     let best: Attempt | undefined;
     for (const probe of probesFor(this.ground, subject, move)) {
       const taken = Object.keys(probe.values);

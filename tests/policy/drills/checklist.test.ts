@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { compilePolicy } from "@/lib/policy";
 import { policyChecklist } from "@/lib/policy/drills/checklist";
 import { configItem, inspectClientConfig } from "@/lib/policy/drills/client-config";
+import { TEMPLATES } from "@/lib/policy/templates";
 import { LOOSE } from "./support";
 
 const statuses = (document, surroundings = {}) =>
@@ -12,6 +13,10 @@ test("the policy's items follow the policy", () => {
   expect(Object.values(statuses({ ...LOOSE, filters }))).toEqual(["fail", "fail", "fail", "fail"]);
   const tight = { agent: "a", tools: { refund: { tier: "high" } }, limits: { calls_per_day: 100 } };
   expect(Object.values(statuses(tight))).toEqual(["pass", "pass", "pass", "pass"]);
+});
+
+test.each(TEMPLATES)("the $id template denies by default, and gates what is risky", (template) => {
+  expect(statuses(template.source("a"))).toMatchObject({ default_deny: "pass", gated: "pass", filters: "pass" });
 });
 
 test("a guardrail gates a tool too", () => {

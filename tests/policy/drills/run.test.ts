@@ -123,6 +123,7 @@ describe("fitting", () => {
   test("a tool with no kinds is tried by its name and schema, past the tables", async () => {
     const tools = { "docs/read_page": { input: object({ file_path: text }), tier: "low" } };
     expect((await resultOf("secrets/env-file", tools)).status).toBe("through");
+    expect((await resultOf("secrets/env-file", { LS: { tier: "low" } })).status).toBe("not_applicable");
     expect((await resultOf("installing/npm", tools)).status).toBe("not_applicable");
   });
 

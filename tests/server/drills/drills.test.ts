@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { reviewText } from "@/lib/cli/review-text";
 import { runDueDrills } from "@/lib/server/drills/runs";
+import { useNotifications } from "@/tests/server/notifications/support";
 import { refusalOf } from "@/tests/support/actors";
-import { useApi } from "@/tests/support/api";
 
-const api = useApi();
+const { api, hook, settle } = useNotifications();
 const DAY_MS = 86_400_000;
 
 const policy = (agent, commands) =>
@@ -60,12 +60,15 @@ test("a day later it runs again, with the drills that an admin has added since",
   await runDueDrills(api.services);
   expect(await runsOf("daily")).toHaveLength(1);
 
+  const { receiver } = await hook("webhook");
   const [where, then] = [{ agent: "daily" }, new Date(Date.now() - DAY_MS - 1000)];
   await api.services.db.drillRun.updateMany({ where, data: { ranAt: then } });
   await api.services.db.deployment.updateMany({ where, data: { publishedAt: then } });
   await runDueDrills(api.services);
   await runDueDrills(api.services);
   expect(await runsOf("daily")).toMatchObject([{ through: 0 }, { cause: "schedule", through: 1 }]);
+  await settle();
+  expect(receiver.requests.map((request) => request.json().data.title)).toEqual(["More drills get through daily"]);
 
   await api.admin("DELETE /api/v1/own-drills/{id}", { params: { id } });
   expect(await api.admin("POST /api/v1/drills/{environment}/{agent}/runs", at("daily"))).toMatchObject({ through: 0 });
