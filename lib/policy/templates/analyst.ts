@@ -15,7 +15,7 @@ tools:
 
 read:
   low: ["**"]
-  deny: ["**/.env", "**/*.{key,pem}"]
+  deny: ["**/.env", "**/*.{key,pem}", "**/credentials.json"]
 
 # There is no write or hosts table, so nothing is written or contacted, by a tool or by a command.
 commands:
@@ -42,6 +42,8 @@ commands:
     - git show *
     - git diff *
     - git blame *
+
+limits: { calls_per_task: 1000 }
 
 tests:
   - name: counts the rows of a file

@@ -50,7 +50,7 @@ read:
     - "~/.claude/projects/**/{memory,tool-results}/**"
     - "~/.gemini/tmp/**/plans/**"
     - "/tmp/claude*/**"
-  deny: ["**/.env", "**/.env.{local,production}", "**/*.{key,pem}", "**/.ssh/**"]
+  deny: ["**/.env", "**/.env.{local,production}", "**/*.{key,pem}", "**/credentials.json", "**/.ssh/**"]
 
 write:
   low: ["**", "~/.claude/plans/**", "~/.claude/projects/*/memory/**", "~/.gemini/tmp/**/plans/**", "/tmp/claude*/**"]
@@ -90,6 +90,9 @@ hosts:
   low:
     ${list("developer.mozilla.org, nodejs.org, www.typescriptlang.org, docs.python.org, pkg.go.dev, docs.rs, docs.github.com")}
   otherwise: medium
+
+# Far more than one prompt takes, so this only ends a loop.
+limits: { calls_per_task: 2000 }
 
 tests:
 ${tests([

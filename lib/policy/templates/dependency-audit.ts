@@ -28,6 +28,8 @@ commands:
     - cargo audit --json
     - govulncheck -json ./...
 
+limits: { calls_per_task: 100 }
+
 tests:
   - name: runs the scanner
     tool: run_command

@@ -19,6 +19,7 @@ tools:
     # Only these fields reach the model.
     returns: [id, status, total, items, shipping.status]
   crm/reply:
+    sensitive: true
     input:
       type: object
       properties: { ticket: { type: string }, text: { type: string }, tenant: { type: string } }
@@ -42,6 +43,8 @@ tools:
 filters:
   in: { redact: [card] }
   out: { redact: [card] }
+
+limits: { calls_per_task: 100 }
 
 tests:
   - name: a small refund runs by itself
