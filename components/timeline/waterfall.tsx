@@ -47,7 +47,9 @@ export function Waterfall({ rows, lengthMs, selectedId, onSelect, followsKeys }:
 
   function onKeyDown(press: KeyboardEvent) {
     const step = STEP_OF_KEY[press.key];
-    const next = followsKeys && step && !press.ctrlKey && !press.metaKey && rows[selected + step];
+    // From the focused row: the selection lives in the address, and follows a click a moment later.
+    const focused = Number((press.target as Element).closest("li")?.ariaPosInSet) - 1;
+    const next = followsKeys && step && !press.ctrlKey && !press.metaKey && rows[focused + step];
     if (!next) return;
     press.preventDefault();
     onSelect(next.event.id);
