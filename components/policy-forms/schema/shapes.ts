@@ -46,8 +46,7 @@ export function fits(schema: JsonObject, value: unknown): boolean {
   const choices = choicesOf(schema);
   if (choices) return choices.includes(value);
   if (isObject(value)) {
-    const tags = Object.entries(propertiesOf(schema)).filter(([, member]) => member.const !== undefined);
-    return schema.type === "object" && tags.every(([key, member]) => value[key] === member.const);
+    return schema.type === "object" && tagsOf(schema).every(([key, member]) => value[key] === member.const);
   }
   return typesOf(schema).includes(Array.isArray(value) ? "array" : typeof value);
 }
@@ -57,8 +56,7 @@ export function blankFor(schema: JsonObject): unknown {
   const [variant = schema] = variantsOf(schema);
   if (variant.type === "array") return [];
   if (variant.type !== "object") return choicesOf(variant)?.[0] ?? "";
-  const tags = Object.entries(propertiesOf(variant)).filter(([, member]) => member.const !== undefined);
-  return Object.fromEntries(tags.map(([key, member]) => [key, member.const]));
+  return Object.fromEntries(tagsOf(variant).map(([key, member]) => [key, member.const]));
 }
 
 const TYPE_WORDS: Record<string, string> = { object: "Set below", array: "Several", number: "A number" };
@@ -66,4 +64,12 @@ const TYPE_WORDS: Record<string, string> = { object: "Set below", array: "Severa
 export function variantLabel(variant: JsonObject): string {
   const tag = variant.const ?? Object.values(propertiesOf(variant)).find((member) => member.const)?.const;
   return tag === undefined ? (TYPE_WORDS[String(typesOf(variant)[0])] ?? "One value") : labelFor(String(tag));
+}
+
+/** The keys that tell an object's variant. An optional constant is a choice, and no tag. */
+function tagsOf(schema: JsonObject) {
+  const required = listIn(schema.required);
+  return Object.entries(propertiesOf(schema)).filter(
+    ([key, member]) => member.const !== undefined && required.includes(key),
+  );
 }
