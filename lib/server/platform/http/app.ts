@@ -28,9 +28,10 @@ export function createApp(services: Services, routes: Route[]) {
       const startedAt = performance.now();
       const { outgoing } = http.env;
       outgoing.on("finish", () => countRequest(services, name, outgoing.statusCode, startedAt));
-      const caller = await admit(services, endpoint.access, http.env.incoming);
+      const { key, person } = await admit(services, endpoint.access, http.env.incoming);
       const answer = await handle(services, {
-        ...caller,
+        key,
+        person,
         params: endpoint.params && validated(endpoint.params, http.req.param(), "path"),
         query: endpoint.query && validated(endpoint.query, http.req.query(), "query"),
         body: (endpoint.body || endpoint.rawBody) && (await readBody(endpoint, http)),

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import type * as z from "zod";
+import * as z from "zod";
 import { type FieldError, PROBLEM_STATUS, type ProblemCode, type ProblemDetails } from "@/lib/contracts/problem";
 
 /** A refusal. Throw it anywhere under a route; its message is shown to the caller. */
@@ -35,11 +35,18 @@ const plainMessages = {
     issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined,
 };
 
+const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
+
+function compiled<Schema extends z.ZodType>(schema: Schema): Schema {
+  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
+  return compiledSchemas.get(schema) as Schema;
+}
+
 /** The value, or a 400 that names each field at fault. */
 export function validated<Schema extends z.ZodType>(schema: Schema, input: unknown, what: string): z.output<Schema> {
-  const { data, error } = schema.safeParse(input, plainMessages);
-  if (!error) return data;
-  const errors = fieldErrors(error);
+  const quick = compiled(schema).safeParse(input);
+  if (quick.success) return quick.data;
+  const errors = fieldErrors(schema.safeParse(input, plainMessages).error ?? quick.error);
   throw new Problem("invalid_request", `The ${what} is not valid. ${describeErrors(errors)}`, { errors });
 }
 
