@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { DAY_MS } from "@/lib/ledger/months";
+import { measureDashboard, rolledUp } from "@/tests/bench/audit/dashboard";
 import { AGENTS, TOOLS } from "@/tests/bench/audit/events";
 import { poolOf, seedLog } from "@/tests/bench/audit/store";
 import { millisecondsOf, percentile, timesOf } from "@/tests/bench/support/measure";
@@ -11,6 +12,7 @@ import { scratchFolder, startGatehouse } from "@/tests/bench/support/programs";
 import { seeded } from "@/tests/bench/support/random";
 import { heading, report } from "@/tests/bench/support/report";
 import { cliFile } from "@/tests/support/built";
+import { shopPolicy } from "@/tests/support/policies";
 
 /** A multiple of 5,000. The log and its export take about 2.7 GB of disk for each million. */
 const EVENTS = Number(process.env.BENCH_EVENTS ?? 5_000_000);
@@ -58,6 +60,13 @@ export async function measureExport({ admin, child }) {
 export default async function run() {
   heading(`Reading a log of ${EVENTS.toLocaleString("en")} events`);
   const server = await startGatehouse();
-  await measureReads(server, await seedLog(poolOf(server), EVENTS));
+  const pool = poolOf(server);
+  for (const agent of AGENTS) await server.publish(shopPolicy(agent, { breaker: "off" }));
+  const requestIds = await seedLog(pool, EVENTS);
+  const { months } = await server.admin("GET /api/v1/audit/status");
+  report("disk for an event, with its indexes", months.reduce((sum, { bytes }) => sum + bytes, 0) / EVENTS, "bytes");
+  await rolledUp(pool);
+  await measureReads(server, requestIds);
+  await measureDashboard(server, pool, EVENTS);
   await measureExport(server);
 }
