@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { isObject, type JsonObject } from "@/lib/policy/json";
 import { quote } from "@/lib/policy/refusal";
+import { quickYes } from "./flat-schema";
 import { schemaPattern } from "./linear-pattern";
 
 /** Says what doesn't fit, or undefined when all does. */
@@ -69,15 +70,25 @@ export class SchemaCompiler {
   }
 
   private create(schema: JsonObject, text: string): SchemaCheck {
+    const surelyFits = quickYes(schema);
+    let thorough = surelyFits ? undefined : this.withAjv(schema);
+    const check: SchemaCheck = (value) => {
+      if (surelyFits?.(value)) return undefined;
+      thorough ??= this.withAjv(schema);
+      return thorough(value);
+    };
+    sharedChecks.set(text, new WeakRef(check));
+    forgetting.register(check, text);
+    return check;
+  }
+
+  withAjv(schema: JsonObject): SchemaCheck {
     const draft7 = isDraft7(schema);
     const ajv = this.dialects.get(draft7) ?? createAjv(draft7);
     this.dialects.set(draft7, ajv);
     // An $async validator answers with a promise, which would pass for a yes.
     const validate = ajv.compile({ ...schema, $async: false });
-    const check: SchemaCheck = (value) => (validate(value) ? undefined : describe(validate.errors?.at(-1)));
-    sharedChecks.set(text, new WeakRef(check));
-    forgetting.register(check, text);
-    return check;
+    return (value) => (validate(value) ? undefined : describe(validate.errors?.at(-1)));
   }
 }
 
