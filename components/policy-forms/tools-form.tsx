@@ -78,7 +78,7 @@ export function ToolsForm({ draft }: { draft: AgentDraft }) {
       ))}
       <Adder
         label="Tool to add"
-        placeholder="Choose or name a tool"
+        placeholder="Tool name"
         action="Add tool"
         pending={add.isPending}
         suggestions={[...known].filter((name) => !Object.hasOwn(tools, name))}
