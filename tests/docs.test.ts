@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { formatProblem, readPolicy, runPolicyTests } from "@/lib/policy";
+import { ownDrill } from "@/lib/policy/drills/drill";
 import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 import { arrange } from "@/tests/runtime/support";
 import { useApi } from "@/tests/support/api";
@@ -13,7 +14,7 @@ const textOf = (page) => readFileSync(page, "utf8");
 const blocksOf = (page, language) =>
   [...textOf(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code]) => code);
 
-test("every policy in the manual is valid and passes its own tests", async () => {
+test("every policy and drill in the manual is valid, and the policies pass their own tests", async () => {
   await loadSqlParser();
   // A fragment is read as part of a policy that has the tool which fragments speak of.
   const refund = {
@@ -22,6 +23,7 @@ test("every policy in the manual is valid and passes its own tests", async () =>
   };
   const examples = pages.flatMap((page) => blocksOf(page, "yaml").map((code) => [page, parse(code)]));
   const faults = examples.flatMap(([page, example]) => {
+    if (Array.isArray(example)) return example.flatMap((drill) => ownDrill.safeParse(drill).error?.message ?? []);
     const { policy, problems = [] } = readPolicy({ agent: "example", tools: { "crm/refund": refund }, ...example });
     const failed = policy ? runPolicyTests(policy).filter(({ passed }) => !passed) : [];
     return [

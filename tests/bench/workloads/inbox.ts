@@ -16,11 +16,13 @@ const NETWORKS = {
 export default async function run() {
   heading(`The inbox on a phone with a processor four times slower, until the first of ${WAITING} requests shows`);
   const server = await startGatehouse({ pages: true });
-  await server.publish(shopPolicy("shop"));
-  const { client } = await server.runtimeKey(["shop"]);
-  for (let n = 0; n < WAITING; n++) {
+  // An agent each, since like requests from one would be folded into a single card.
+  const agents = Array.from({ length: WAITING }, (_, n) => `shop-${n}`);
+  for (const agent of agents) await server.publish(shopPolicy(agent));
+  const { client } = await server.runtimeKey(agents);
+  for (const [n, agent] of agents.entries()) {
     await client("POST /api/v1/decide", {
-      body: { agent: "shop", tool: "refund", args: { amount: 100 + n }, request_id: `request-${n}` },
+      body: { agent, tool: "refund", args: { amount: 100 + n }, request_id: `request-${n}` },
     });
   }
   const { email } = await server.person(["approver"]);
