@@ -225,3 +225,28 @@ test("no policy can grant the runtime's own cache and spool", async () => {
   expect(own).toHaveLength(2);
   for (const path of own) expect(await refusalOf(task.call("write", { path }, echo))).toMatchObject({ code: "denied" });
 });
+
+test("a command can't hide from the log inside what is masked as a secret", async () => {
+  const shop = await arrange(api, {
+    workspace: "/srv",
+    tools: { Bash: { tier: "low" } },
+    commands: { low: ["deploy *", "sync"] },
+    filters: { out: { modes: { secret: "observe" } } },
+  });
+  const { gatehouse, task } = await shop.start();
+  const args = { command: "deploy --password=a1b2c3;sync" };
+  await task.call("Bash", args, () => "done");
+  await task.call("Bash", { command: "deploy; sync" }, () => "done");
+  await gatehouse.close();
+  const body = { agent: shop.agent, tool: "Bash", args, request_id: task.requestId };
+  await shop.client("POST /api/v1/decide", { body });
+
+  const events = await shop.events(task.requestId);
+  const effects = ["Runs deploy", "Runs sync"];
+  expect(events.filter(({ type }) => type === "decision").map(({ detail }) => detail?.effects)).toEqual([
+    effects,
+    undefined,
+    effects,
+  ]);
+  expect(JSON.stringify(events)).not.toContain("a1b2c3");
+});

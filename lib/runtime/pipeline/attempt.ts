@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { strictestRestriction } from "@/lib/contracts/controls";
+import { maskForLog } from "@/lib/filters/mask";
 import { argumentsDigest } from "@/lib/ledger/digest";
 import type { CallContext, Decision } from "@/lib/policy/decision";
+import { hiddenEffects } from "@/lib/policy/hidden-effects";
 import type { Admission } from "@/lib/policy/limits/allowances";
 import { type Stage, stageNeeded, stagesPrepared } from "@/lib/policy/stages";
 import { type Facts, judge } from "@/lib/policy/tighten";
@@ -161,7 +163,7 @@ export class Attempt {
   }
 
   decisionEvent({ outcome, tier, rule, reason }: Decision): EventFields {
-    const { agent, args, tool, redacted } = this;
+    const { agent, args, tool } = this;
     const digestKey = this.task.session.source.held?.agents.digestKey;
     return {
       type: "decision",
@@ -183,7 +185,7 @@ export class Attempt {
       limits: agent?.limits,
       approval_id: this.approvalId,
       prepares: this.#prepares(),
-      detail: redacted.length > 0 ? { redacted } : undefined,
+      detail: this.#detail(),
     };
   }
 
@@ -214,6 +216,13 @@ export class Attempt {
       returns,
       prepares: this.#prepares(),
     };
+  }
+
+  #detail() {
+    const { agent, tool, args, context } = this;
+    const redacted = this.redacted.length > 0 ? this.redacted : undefined;
+    const effects = hiddenEffects(agent?.policy, { tool: String(tool), args, context }, maskForLog);
+    return (redacted ?? effects) && { redacted, effects };
   }
 
   #isUnprepared({ policy }: LoadedAgent): boolean {

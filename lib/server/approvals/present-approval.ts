@@ -1,10 +1,20 @@
 import type { Approval } from "@/lib/contracts/approvals";
+import { maskSecrets } from "@/lib/filters";
 import { builtInTool } from "@/lib/policy";
+import { hiddenEffects } from "@/lib/policy/hidden-effects";
 import { own } from "@/lib/policy/json";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { Services } from "@/lib/server/services";
-import { answersOf, askedEvent, digestOf, isOpen, type Row, type SealedCall, statusOf } from "./approval-record";
-import { hiddenEffects } from "./hidden-effects";
+import {
+  answersOf,
+  askedEvent,
+  digestOf,
+  effectiveRequest,
+  isOpen,
+  type Row,
+  type SealedCall,
+  statusOf,
+} from "./approval-record";
 import { whyCannotAnswer, whyCannotApprove } from "./requirements";
 import { inBrief, type ShownArguments, shownArguments } from "./seal-call";
 
@@ -25,6 +35,7 @@ export async function presentApproval(
   const asked = askedEvent(row);
   const status = statusOf(row);
   const policy = (await services.policies.in(row.environment)).agents.get(row.agent)?.policy;
+  const openCall = sources.call && isOpen(status) ? effectiveRequest(sources.call) : undefined;
   return {
     id: row.id,
     status,
@@ -35,7 +46,7 @@ export async function presentApproval(
     request_id: row.requestId,
     tool: asked.tool ?? "",
     ...argumentsOf(services, row, sources),
-    hidden_effects: sources.call && isOpen(status) ? hiddenEffects(policy, sources.call) : [],
+    hidden_effects: (openCall && hiddenEffects(policy, openCall, maskSecrets)) ?? [],
     kinds: { ...builtInTool(row.tool)?.kinds, ...own(policy?.document.tools, row.tool)?.kinds },
     digest: digestOf(row),
     context: asked.context ?? {},

@@ -1,8 +1,10 @@
 import { strictestRestriction } from "@/lib/contracts/controls";
 import type { DecideRequest } from "@/lib/contracts/decisions";
+import { maskForLog } from "@/lib/filters";
 import { argumentsDigest } from "@/lib/ledger/digest";
 import { type Judgement, judge, type Policy } from "@/lib/policy";
 import { type Decision, decisionAt } from "@/lib/policy/decision";
+import { hiddenEffects } from "@/lib/policy/hidden-effects";
 import type { NewEvent } from "@/lib/server/audit/audit-log";
 import type { Services } from "@/lib/server/services";
 import { stageFacts } from "./stage-facts";
@@ -50,6 +52,7 @@ export async function judgeCall(
       )
     : decisionAt("deny", `The agent ${agent} has no published policy in ${environment}.`);
 
+  const effects = hiddenEffects(published?.policy, { tool, args, context }, maskForLog);
   // Spelt out, as spreading into the middle of an object is several times slower.
   const event: NewEvent = {
     type: "decision",
@@ -76,6 +79,7 @@ export async function judgeCall(
     reason: decision.reason,
     rule: decision.rule,
     observed: decision.observed,
+    detail: effects && { effects },
   };
   return { environment, request, args, decision, policy: published?.policy, event };
 }
