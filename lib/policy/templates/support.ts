@@ -19,13 +19,13 @@ tools:
     # Only these fields reach the model.
     returns: [id, status, total, items, shipping.status]
   crm/reply:
-    sensitive: true
     input:
       type: object
       properties: { ticket: { type: string }, text: { type: string }, tenant: { type: string } }
       required: [ticket, text, tenant]
     require: { tenant: { equals_context: tenant } }
-    tier: low
+    # A reply can't be taken back.
+    tier: medium
   crm/refund:
     sensitive: true
     group: payments
