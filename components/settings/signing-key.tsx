@@ -39,7 +39,7 @@ export function SigningKey() {
         open={confirming}
         onOpenChange={setConfirming}
         title="Rotate the signing key?"
-        description="Runtimes need no change, and what the old key signed still verifies."
+        description="Runtimes need no change, and stop accepting the old key. Earlier exports still verify."
         confirmLabel="Rotate"
         onConfirm={async () => {
           await rotate.mutateAsync(undefined);

@@ -161,7 +161,8 @@ export const accessEndpoints = {
   },
   "POST /api/v1/signing-key/rotation": {
     summary: "Replace the signing key",
-    description: "The root key certifies the new one, so runtimes need no change and old signatures still verify.",
+    description:
+      "Runtimes need no change, and refuse what the old key signs from now on. Earlier checkpoints and exports still verify.",
     access: "keys.manage",
     response: signingKey,
   },

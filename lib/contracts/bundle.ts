@@ -1,4 +1,4 @@
-import type { Signed } from "@/lib/ledger/signature";
+import type { Endorsement, Signed } from "@/lib/ledger/signature";
 import type { Guardrails } from "@/lib/policy/schema/guardrails";
 
 /** On a 304, this header holds a fresh signed head, as base64url JSON. */
@@ -13,7 +13,12 @@ export interface BundleHead {
   issued_at: number;
   policies_digest: string;
   controls_digest: string;
+  /** Of the key that signed this head. */
+  endorsement?: Endorsement;
 }
+
+/** A head may be dated this long after its endorsement, so a replaced signing key is soon worthless. */
+export const ENDORSEMENT_LASTS_MS = 120_000;
 
 export interface BundledAgent {
   name: string;

@@ -2,12 +2,19 @@ import { createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } fr
 import { sha256 } from "./digest";
 
 /** Part of what is signed, so that a signature made for one purpose is worthless for another. */
-export type Purpose = "signing-key" | "bundle-head" | "checkpoint" | "export";
+export type Purpose = "signing-key" | "endorsement" | "bundle-head" | "checkpoint" | "export";
 
 /** The root key's word that a signing key is ours. Keys are raw Ed25519, in base64url. */
 export interface Certificate {
   root_key: string;
   signing_key: string;
+  signature: string;
+}
+
+/** The root key's word that a signing key was still the one in use at this time. A certificate holds for ever. */
+export interface Endorsement {
+  /** Milliseconds since 1970. */
+  issued_at: number;
   signature: string;
 }
 
@@ -42,6 +49,14 @@ export function certify(root: KeyPair, signingKey: string): Certificate {
     signing_key: signingKey,
     signature: signText("signing-key", signingKey, root.privateKey),
   };
+}
+
+export function endorse(root: KeyPair, signingKey: string, issued_at: number): Endorsement {
+  return { issued_at, signature: signText("endorsement", `${signingKey}\n${issued_at}`, root.privateKey) };
+}
+
+export function isEndorsed({ root_key, signing_key }: Certificate, { issued_at, signature }: Endorsement): boolean {
+  return typeof issued_at === "number" && holds("endorsement", `${signing_key}\n${issued_at}`, signature, root_key);
 }
 
 export function signPayload(purpose: Purpose, value: unknown, privateKey: KeyObject, certificate: Certificate): Signed {

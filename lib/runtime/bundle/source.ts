@@ -7,7 +7,7 @@ import { LONG_POLL_SECONDS } from "@/lib/runtime/transport";
 import { Age } from "./age";
 import { AgentSet, type LoadedAgent } from "./agents";
 import type { BundleCache } from "./cache";
-import { type KeyIdentity, type VerifiedBundle, verifyBundle, type WholeBundle } from "./verify";
+import { type KeyIdentity, requireKeyInUse, type VerifiedBundle, verifyBundle, type WholeBundle } from "./verify";
 
 const CATCH_UP_WITHIN_MS = 2000;
 const CATCH_UP_PAUSE_MS = 1000;
@@ -143,6 +143,7 @@ export class BundleSource {
   #accept(parts: WholeBundle): void {
     const before = this.held;
     const bundle = verifyBundle(parts, this.#options.key, before);
+    requireKeyInUse(bundle, before);
     // The same head again, replayed or not, proves nothing new.
     const isRenewed = !before || bundle.head.issued_at > before.head.issued_at;
     const held = this.#hold(bundle, isRenewed ? new Age(Date.now() - bundle.head.issued_at) : before.age);

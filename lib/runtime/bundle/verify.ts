@@ -1,7 +1,7 @@
-import type { BundleHead } from "@/lib/contracts/bundle";
+import { type BundleHead, ENDORSEMENT_LASTS_MS } from "@/lib/contracts/bundle";
 import { rootFingerprintIn } from "@/lib/contracts/runtime-key";
 import { sha256 } from "@/lib/ledger/digest";
-import { openSigned, type Signed } from "@/lib/ledger/signature";
+import { isEndorsed, openSigned, type Signed } from "@/lib/ledger/signature";
 
 /** A bundle with both its parts, as it is held and cached. */
 export interface WholeBundle {
@@ -44,4 +44,17 @@ export function verifyBundle(parts: WholeBundle, key: KeyIdentity, held?: Verifi
   }
   if (held && head.issued_at < held.head.issued_at) throw new Error("It is older than the one in force.");
   return { parts, head };
+}
+
+/** Throws when a bundle that has just arrived was signed by a key that has been replaced. */
+export function requireKeyInUse({ parts, head }: VerifiedBundle, held?: VerifiedBundle): void {
+  const { certificate } = parts.head;
+  const { endorsement } = head;
+  const isFresh = endorsement && head.issued_at <= endorsement.issued_at + ENDORSEMENT_LASTS_MS;
+  if (!isFresh || !isEndorsed(certificate, endorsement))
+    throw new Error("The root key no longer endorses its signing key.");
+  const isOtherKey = certificate.signing_key !== held?.parts.head.certificate.signing_key;
+  if (isOtherKey && endorsement.issued_at < (held?.head.endorsement?.issued_at ?? 0)) {
+    throw new Error("Its signing key has been replaced.");
+  }
 }

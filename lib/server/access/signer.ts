@@ -1,7 +1,10 @@
 import { createPrivateKey } from "node:crypto";
+import { type BundleHead, ENDORSEMENT_LASTS_MS } from "@/lib/contracts/bundle";
 import {
   type Certificate,
   certify,
+  type Endorsement,
+  endorse,
   fingerprintOf,
   generateKeyPair,
   type KeyPair,
@@ -20,6 +23,10 @@ export interface Signer {
   /** Of the root key: what runtimes and auditors trust. */
   fingerprint: string;
   sign(purpose: Purpose, value: unknown): Promise<Signed>;
+  /** Adds the root key's word that the signing key is still in use. */
+  signHead(head: BundleHead): Promise<Signed>;
+  /** The public half of the signing key. */
+  keyInUse(): Promise<string>;
 }
 
 export async function openSigner({ db, bus, vault }: Platform): Promise<Signer> {
@@ -31,10 +38,19 @@ export async function openSigner({ db, bus, vault }: Platform): Promise<Signer> 
   });
 
   const current = liveCache(bus, ["access"], async () => {
-    const keys = await db.signingKey.findMany({ orderBy: { createdAt: "desc" } });
+    const keys = await db.signingKey.findMany();
+    const root = keys.find(({ certificate }) => certificate === null);
     const key = keys.find(({ certificate }) => certificate !== null);
-    if (!key) throw new OperatorError("The database holds no signing key. Restore it from a backup.");
-    return { privateKey: unsealed(vault, key).privateKey, certificate: key.certificate as unknown as Certificate };
+    if (!root || !key) throw new OperatorError("The database holds no signing key. Restore it from a backup.");
+    let latest: Endorsement | undefined;
+    const endorsement = (): Endorsement => {
+      const now = Date.now();
+      if (!latest || Math.abs(now - latest.issued_at) > ENDORSEMENT_LASTS_MS / 2) {
+        latest = endorse(unsealed(vault, root), key.publicKey, now);
+      }
+      return latest;
+    };
+    return { ...unsealed(vault, key), certificate: key.certificate as unknown as Certificate, endorsement };
   });
 
   return {
@@ -43,6 +59,11 @@ export async function openSigner({ db, bus, vault }: Platform): Promise<Signer> 
       const { privateKey, certificate } = await current("");
       return signPayload(purpose, value, privateKey, certificate);
     },
+    async signHead(head) {
+      const { privateKey, certificate, endorsement } = await current("");
+      return signPayload("bundle-head", { ...head, endorsement: endorsement() }, privateKey, certificate);
+    },
+    keyInUse: async () => (await current("")).publicKey,
   };
 }
 

@@ -15,7 +15,7 @@ function signedHead({ signer }: Services, key: RuntimePrincipal, head: BundleHea
   const etag = bundleEtag(head);
   const last = lastSigned.get(key);
   if (last?.etag === etag && last.issuedAt > Math.max(askedAt, head.issued_at - SHARED_FOR_MS)) return last.signed;
-  const signed = signer.sign("bundle-head", head);
+  const signed = signer.signHead(head);
   lastSigned.set(key, { etag, issuedAt: head.issued_at, signed });
   return signed;
 }
@@ -24,6 +24,7 @@ export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key
   const askedAt = Date.now();
   // A proxy that compresses marks the tag as weak.
   const held = http.env.incoming.headers["if-none-match"]?.replace(/^W\//, "");
+  const signingKey = await services.signer.keyInUse();
 
   const { policies, controls, head, etag } = await longPoll(services.bus, {
     topics: ["agents", "controls", "access"],
@@ -42,9 +43,11 @@ export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key
         policies_digest: policies.digest,
         controls_digest: controls.digest,
       };
-      return { policies, controls, head, etag: bundleEtag(head) };
+      // A head under the new signing key is what makes a runtime refuse the old one.
+      const isRotated = signingKey !== (await services.signer.keyInUse());
+      return { policies, controls, head, etag: bundleEtag(head), isRotated };
     },
-    isFinal: ({ etag }) => etag !== held,
+    isFinal: ({ etag, isRotated }) => etag !== held || isRotated,
   });
 
   const signed = await signedHead(services, key, head, askedAt);
