@@ -11,7 +11,7 @@ const tools = (tier) => ({
 });
 const ARGS = { account: "savings", amount: 20 };
 
-test("a commit runs only after its prepare call has succeeded, in the same task, with the same arguments", async () => {
+test("a commit runs once, and only after its prepare call has succeeded, in the same task, with the same arguments", async () => {
   const scene = await arrange(api, { tools: tools("low") });
   const { gatehouse, task } = await scene.start();
   const transfer = (args, where = task) => where.call("transfer", args, () => "sent");
@@ -26,6 +26,9 @@ test("a commit runs only after its prepare call has succeeded, in the same task,
   await expect(transfer(ARGS, gatehouse.task({ agent: scene.agent, requestId: task.requestId }))).rejects.toThrow(
     unprepared,
   );
+  const twice = await Promise.allSettled([transfer(ARGS), transfer(ARGS)]);
+  expect(twice).toMatchObject([{ value: "sent" }, { reason: { message: expect.stringMatching(unprepared) } }]);
+  await task.call("quote", ARGS, () => "quoted");
   expect(await transfer(ARGS)).toBe("sent");
 });
 
@@ -36,6 +39,7 @@ test("each stage keeps its own tier", async () => {
   const sent = task.call("transfer", ARGS, () => "sent");
   await scene.answer(await scene.pending(), "approve");
   expect(await sent).toBe("sent");
+  await expect(task.call("transfer", ARGS, () => "sent again")).rejects.toThrow(/Call quote/);
 });
 
 test("the server holds a caller with no runtime to the order too", async () => {
@@ -47,7 +51,35 @@ test("the server holds a caller with no runtime to the order too", async () => {
   await decide("quote", ARGS);
   expect(await decide("transfer", { ...ARGS, account: "other" })).toBe("deny");
   expect(await decide("transfer", ARGS, "another request")).toBe("deny");
-  expect(await decide("transfer", ARGS)).toBe("allow");
+  const racing = await Promise.all([1, 2, 3, 4].map(() => decide("transfer", ARGS)));
+  expect(racing.sort()).toEqual(["allow", "deny", "deny", "deny"]);
+
+  const call = (tool, attempt_id) => ({ agent, tool, args: ARGS, request_id: agent, attempt_id });
+  const calls = [
+    call("quote", "a"),
+    call("quote", "a"),
+    call("transfer", "b"),
+    call("transfer", "b"),
+    call("transfer", "c"),
+  ];
+  const { items } = await client("POST /api/v1/decide/batch", { body: { calls } });
+  expect(items.map(({ outcome }) => outcome)).toEqual(["allow", "allow", "allow", "allow", "deny"]);
+});
+
+test("two approvals can't share one preparation", async () => {
+  const loose = {
+    ...tools("medium"),
+    transfer: { input, tier: "medium", after: { tool: "quote", same: ["account"] } },
+  };
+  const { agent, client } = await arrange(api, { tools: loose });
+  const decide = (tool, amount) =>
+    client("POST /api/v1/decide", { body: { agent, tool, args: { ...ARGS, amount }, request_id: agent } });
+
+  await decide("quote", 1);
+  const ids = [(await decide("transfer", 1)).approval_id, (await decide("transfer", 2)).approval_id];
+  await api.admin("POST /api/v1/approvals/decisions", { body: { ids, decision: "approve" } });
+  const answers = await Promise.all([decide("transfer", 1), decide("transfer", 2)]);
+  expect(answers.map(({ outcome }) => outcome).sort()).toEqual(["allow", "deny"]);
 });
 
 test.each([

@@ -127,7 +127,7 @@ export class Attempt {
       taskType: task.state.type,
       scope: task.state.scope,
       flagged: task.state.flagged,
-      unprepared: this.#isUnprepared(agent),
+      unprepared: this.#preparationFor(agent) === -1,
       breakerLevel: this.#restriction()?.level,
       disk: this.options.disk ?? localDisk,
     };
@@ -198,6 +198,8 @@ export class Attempt {
     this.settle(true);
     const { tool, args, edited, redacted, approvalId, id: callId, step } = this;
     const agent = this.agent ?? this.policy();
+    const preparation = this.#preparationFor(agent);
+    if (preparation !== undefined && preparation >= 0) this.task.state.prepared.splice(preparation, 1);
     const { timeoutMs, maxOutputBytes, returns } = agent.tool(tool);
     const { version, digest } = agent;
     return {
@@ -225,9 +227,10 @@ export class Attempt {
     return (redacted ?? effects) && { redacted, effects };
   }
 
-  #isUnprepared({ policy }: LoadedAgent): boolean {
+  /** For a commit, the place in `prepared` that it would use up, or -1. */
+  #preparationFor({ policy }: LoadedAgent): number | undefined {
     const stage = stageNeeded(policy.document, this.tool, this.args);
-    return stage !== undefined && !this.task.state.prepared.includes(this.#digestOf(stage));
+    return stage && this.task.state.prepared.indexOf(this.#digestOf(stage));
   }
 
   #prepares(): string[] | undefined {

@@ -4,7 +4,17 @@ import type { JudgedCall } from "@/lib/server/decisions/judge-call";
 import type { Change } from "@/lib/server/platform/change";
 import type { Transaction } from "@/lib/server/platform/database";
 import type { Services } from "@/lib/server/services";
-import { isOpen, LIGHT, lockTask, type Row, statusOf, storable, unseal, updateApproval } from "./approval-record";
+import {
+  closeUnused,
+  isOpen,
+  LIGHT,
+  lockTask,
+  type Row,
+  statusOf,
+  storable,
+  unseal,
+  updateApproval,
+} from "./approval-record";
 import { callDigest, whyUnbindable } from "./call-digest";
 import { openApproval } from "./open-approval";
 import { isOutdated, reconsider } from "./reconsider";
@@ -43,6 +53,10 @@ export async function askOrRedeem(
       return logged(change, judged, { ...judged.decision, approval_id: row.id, approval_status: "void" });
     }
     if (current.status === "approved") {
+      if (judged.spendPreparation && !(await judged.spendPreparation(change.tx))) {
+        const why = "Another call has used the preparation that this one needs.";
+        return logged(change, judged, refused(await closeUnused(change, current, "void", why)));
+      }
       await updateApproval(change, row, { status: "used", toldAttempt: judged.request.attempt_id ?? null });
       return logged(change, judged, allowed(judged, current));
     }

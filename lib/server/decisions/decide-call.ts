@@ -21,7 +21,7 @@ export async function deciding<Result>(
   work: (decide: Decide) => Promise<Result>,
 ): Promise<Result> {
   const unlogged: NewEvent[] = [];
-  const decide = async (request: DecideRequest, awaited?: string, exceeded?: Decision) => {
+  const decide = async (request: DecideRequest, awaited?: string, exceeded?: Decision): Promise<DecideAnswer> => {
     const judged = await judgeCall(services, environment, request, exceeded);
     // A limit on calls passes with time, so it must not void an approval.
     const isLimited = judged.decision.outcome === "deny" && judged.decision.rule?.startsWith("limits.");
@@ -33,7 +33,13 @@ export async function deciding<Result>(
       const answer = await askOrRedeem(services, judged, awaited);
       if (answer) return answer;
     }
-    unlogged.push(judged.event);
+    const { spendPreparation, event } = judged;
+    if (spendPreparation && event.outcome === "allow" && !(await spendPreparation(services.db))) {
+      return decide(request, awaited, exceeded);
+    }
+    unlogged.push(event);
+    // A commit later in the batch looks for it in the log.
+    if (event.prepares) await services.audit.append(unlogged.splice(0));
     return judged.decision;
   };
   const result = await work((request, awaited) =>

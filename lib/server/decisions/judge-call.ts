@@ -7,7 +7,7 @@ import { type Decision, decisionAt } from "@/lib/policy/decision";
 import { hiddenEffects } from "@/lib/policy/hidden-effects";
 import type { NewEvent } from "@/lib/server/audit/audit-log";
 import type { Services } from "@/lib/server/services";
-import { stageFacts } from "./stage-facts";
+import { type SpendPreparation, stageFacts } from "./stage-facts";
 
 export interface JudgedCall {
   environment: string;
@@ -18,6 +18,8 @@ export interface JudgedCall {
   policy?: Policy;
   /** The decision as it would be logged, not yet masked. */
   event: NewEvent;
+  /** For the commit of a two-stage action: it is allowed only if this succeeds. */
+  spendPreparation?: SpendPreparation;
 }
 
 /** Gathers the facts, and judges a call against what is live now. */
@@ -81,5 +83,13 @@ export async function judgeCall(
     observed: decision.observed,
     detail: effects && { effects },
   };
-  return { environment, request, args, decision, policy: published?.policy, event };
+  return {
+    environment,
+    request,
+    args,
+    decision,
+    policy: published?.policy,
+    event,
+    spendPreparation: stages?.spendPreparation,
+  };
 }
