@@ -6,7 +6,7 @@ import { guardedInSearch } from "./search-walk";
 
 const MAX_GLOB_WORDS = 2000;
 /** What every shell and picomatch read alike, and with few enough stars to match quickly. */
-const PLAIN_GLOB = /^(?:[^\\[\](){}|"!^$+@]|\[[\w.-]+\])*$/;
+const PLAIN_GLOB = /^(?:[^\\[\](){}|"!^$+@]|\[[\w.-]+\]|\[REDACTED:\w+\])*$/;
 const MAX_STARS = 3;
 
 function expandGlob(pattern: string, cwd: string): string[] | undefined {

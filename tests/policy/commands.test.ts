@@ -23,6 +23,15 @@ const { run, policy } = withTables({
 });
 
 const groups = {
+  "a filter's marker in the place of a value is text": `
+    low    pytest --password=[REDACTED:secret] --url="a b":[REDACTED:secret]
+    low    pytest postgres://app:[REDACTED:secret]@db.example/app --to=[REDACTED:email],a
+    low    LANG=[REDACTED:secret] make
+    medium git pu[REDACTED:secret]h
+    medium pytest .[REDACTED:secret]nv
+    medium pytest --file=[REDACTED:secret]*
+    medium git [REDACTED:secret]
+    medium cat a=[REDACTED:secret]`,
   "each simple command is judged": `
     deny   git log; rm x
     deny   git log & rm x

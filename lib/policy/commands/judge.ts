@@ -9,6 +9,7 @@ import { hereText, plainWord, quotedText, readAssignment, readWords, type Word }
 export function judgeCommandLine(inquiry: Inquiry, text: string, folders: Folders): void {
   const line = new Line(inquiry, judgeScript);
   judgeScript(line, text, folders, 0);
+  line.judgeGlobs();
   // A line can hold no simple command at all, as `> file` does.
   line.denyIfClosed("commands", text);
 }
@@ -17,7 +18,9 @@ export function judgeCommandLine(inquiry: Inquiry, text: string, folders: Folder
 export function judgeArgv(inquiry: Inquiry, words: readonly string[], folders: Folders): void {
   if (!words[0]) throw new Refusal("The command is empty.");
   checkText(words.join(" "));
-  judgeSimpleCommand(new Line(inquiry, judgeScript), { variables: [], words: words.map(plainWord), folders, depth: 0 });
+  const line = new Line(inquiry, judgeScript);
+  judgeSimpleCommand(line, { variables: [], words: words.map(plainWord), folders, depth: 0 });
+  line.judgeGlobs();
 }
 
 function checkText(text: string): void {

@@ -7,6 +7,7 @@ import { type Access, judgeMention, judgePath } from "@/lib/policy/paths/judge";
 import { checkPathText, type Place, startsWith, textOf } from "@/lib/policy/paths/place";
 import { count, quoteCommand, Refusal } from "@/lib/policy/refusal";
 import type { TableName } from "@/lib/policy/schema/tables";
+import { wildcard } from "@/lib/policy/wildcard";
 import type { SimpleCommand } from "./table";
 import { type GlobExpander, pathOf, type Word } from "./words";
 
@@ -38,6 +39,7 @@ export function either({ succeeded, failed }: Ending): Folders {
 }
 
 const MAX_SEGMENTS = 500_000;
+const MAX_GLOB_TESTS = 100_000;
 const FREE_FILES = new Set(["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr"]);
 
 /** The judging of one command line: hands what its words name to the inquiry. */
@@ -48,6 +50,11 @@ export class Line {
   private nesting = 0;
   /** The line may change what is ignored before a search of its own runs. */
   private mayChangeIgnores = false;
+  /** Globs are expanded before the line runs, so a file that it makes could add a word that nobody judged. */
+  private readonly globs = new Set<string>();
+  private readonly wordLikeFiles = new Set<string>();
+  /** As `cp -r folder/. .` does, under names that the line doesn't show. */
+  private spillsFolder = false;
 
   constructor(
     readonly inquiry: Inquiry,
@@ -80,6 +87,7 @@ export class Line {
   path(access: Access, word: Word, folders: Folders, recursive: boolean | Search = false): void {
     if (FREE_FILES.has(word.text) || word.text === "") return;
     this.mayChangeIgnores ||= access === "write";
+    if (access === "write") this.noteWrite(word.text);
     const search =
       typeof recursive === "object" && this.mayChangeIgnores
         ? { ...recursive, ignores: false, skipsHidden: false }
@@ -89,6 +97,7 @@ export class Line {
       this.mention(access, word.text, folders);
       return;
     }
+    if (word.isRedacted) this.untold(word.text, "part of the file's name was redacted");
     const path = pathOf(word);
     this.spendOnPath(folders);
     for (const folder of folders) {
@@ -100,6 +109,8 @@ export class Line {
 
   mention(access: Access, text: string, folders: Folders, recursive = false): void {
     this.mayChangeIgnores ||= text.endsWith("ignore") && !text.startsWith("-");
+    if (access === "write") this.noteWrite(text);
+    this.spillsFolder ||= access === "write" && recursive && /(?:^|\/)\.\/*$/.test(text);
     this.spendOnPath(folders);
     for (const folder of folders) {
       judgeMention(this.inquiry, access, text, folder === "untold" ? this.inquiry.site.cwd : folder, recursive);
@@ -166,9 +177,40 @@ export class Line {
     if (this.segments > MAX_SEGMENTS) throw new Refusal("The command line names too many paths to judge.");
   }
 
+  /** Whether it is certain to be a folder that exists. */
+  isFolder({ text, untold }: Word, folders: Folders): boolean {
+    if (untold) return false;
+    if (/(?:^|\/)\.\.?\/*$/.test(text)) return true;
+    return /^[\w./-]+$/.test(text) && Boolean(this.globExpander(folders)?.(`${text}/`)?.length);
+  }
+
   globExpander([folder, another]: Folders): GlobExpander | undefined {
     const { disk } = this.inquiry;
     if (!disk?.expandGlob || typeof folder !== "object" || another) return undefined;
-    return (pattern) => disk.expandGlob?.(pattern, textOf(folder));
+    return (pattern) => {
+      if (/[*?[]/.test(pattern)) this.globs.add(pattern);
+      return disk.expandGlob?.(pattern, textOf(folder));
+    };
+  }
+
+  /** Once the whole line is known: `touch ./--force && git push *`. */
+  judgeGlobs(): void {
+    if (this.globs.size === 0) return;
+    const files = [...this.wordLikeFiles];
+    const isUnknown = this.spillsFolder || this.globs.size * files.length > MAX_GLOB_TESTS;
+    for (const glob of this.globs) {
+      // Only a word's start makes it an option, and brackets are read as widely as a star.
+      const [start = ""] = glob.split("/");
+      const matches = wildcard(start.replace(/\[.*\]|[?[]|\\./g, "*"));
+      const mayAddWord = (file: string) => (file[0] === "-" || start === glob) && matches(file);
+      if (isUnknown || files.some(mayAddWord)) this.untold(glob, "the line writes a file that this glob may match");
+    }
+  }
+
+  /** A name with an ending is no subcommand, and unless it starts with a dash no option. */
+  private noteWrite(path: string): void {
+    const names = path.split("/").filter(Boolean);
+    for (const [index, name] of names.entries())
+      if (/^[-+]/.test(name) || (index === names.length - 1 && !name.includes("."))) this.wordLikeFiles.add(name);
   }
 }

@@ -35,8 +35,7 @@ export function judgeOperands(
     roles.push([program.last, operands.pop()]);
   }
   if (operands.length === 0 && readsHere(program, recursive, hasInput, line, folders)) operands.push(HERE);
-  const arePlaces = operands.some(({ text }) => text === program.placesAfter);
-  for (const operand of operands) roles.push([inPlace ? "move" : arePlaces ? "place" : program.operands, operand]);
+  for (const operand of operands) roles.push([inPlace ? "move" : program.operands, operand]);
 
   for (const [role, word] of roles) {
     if (
@@ -45,10 +44,9 @@ export function judgeOperands(
     )
       continue;
     judgeWord(line, role, word, folders, search);
-    if (role !== "destination") continue;
-    for (const source of operands)
-      line.mention("write", `${pathOf(word)}/${baseName(source.text)}`, folders, recursive);
+    if (role === "destination") judgeLanding(line, word, { ...given, operands }, folders, recursive);
   }
+  if (program.ending) judgeRenamed(line, program.ending, operands, folders);
   if (inPlace) judgeBackups(line, given, operands, folders);
   if (program.saves) judgeDownloads(line, program.saves, given, roles, folders);
 }
@@ -61,6 +59,21 @@ function readsHere({ here }: Program, recursive: boolean, hasInput: boolean, lin
   return here === "search" ? recursive : here === "filter" && !hasInput;
 }
 
+/** Sources land inside a folder that is there. Otherwise a source becomes the destination, with all that it holds. */
+function judgeLanding(line: Line, target: Word, given: Arguments<Role>, folders: Folders, recursive: boolean): void {
+  const path = pathOf(target);
+  for (const source of given.operands) line.mention("write", `${path}/${baseName(source.text)}`, folders, recursive);
+  if (!recursive) return;
+  const isFolder =
+    given.operands.length > 1 || hasOption(given, "-t --target-directory") || line.isFolder(target, folders);
+  if (!isFolder || hasOption(given, "-T --no-target-directory")) line.mention("write", path, folders, true);
+}
+
+function judgeRenamed(line: Line, ending: string, files: readonly Word[], folders: Folders): void {
+  for (const path of files.map(pathOf))
+    line.mention("write", path.endsWith(ending) ? path.slice(0, -ending.length) : path + ending, folders);
+}
+
 function baseName(path: string): string {
   return path.split("/").findLast((segment) => segment !== "") ?? "";
 }
@@ -70,6 +83,7 @@ function judgeWord(line: Line, role: Role, word: Word, folders: Folders, recursi
   const part = (path: string): Word => (word.untold ? { ...word, text: path } : { text: path });
   if (role === "read" || role === "move") line.path("read", word, folders, recursive);
   if (role === "write" || role === "move") line.path("write", word, folders, recursive);
+  if (role === "mayWrite") line.mention("write", pathOf(word), folders);
   if (role === "destination") line.path("write", word, folders);
   if (role === "place" && /^[/~]|\.\./.test(text)) line.runIn(line.moved(word, folders));
   if (role === "url") line.url(word);

@@ -4,6 +4,7 @@ import type { OptionRoles } from "./options";
  * What a word is to a program:
  * - `text`: nothing that is judged
  * - `place`: text, unless it leads out of the workspace, when it is read
+ * - `mayWrite`: text or a file that is written, which needs no grant, but which a stricter pattern catches
  * - `move`: read, then removed
  * - `destination`: written; if it is a folder, the sources land inside it
  * - `data`: text, or `@file` (curl)
@@ -12,12 +13,22 @@ import type { OptionRoles } from "./options";
  * - `untold`: makes the program do things that the line doesn't show
  */
 export type Role =
-  "text" | "place" | "read" | "write" | "move" | "destination" | "url" | "data" | "setting" | "sed" | "awk" | "untold";
+  | "text"
+  | "place"
+  | "read"
+  | "write"
+  | "mayWrite"
+  | "move"
+  | "destination"
+  | "url"
+  | "data"
+  | "setting"
+  | "sed"
+  | "awk"
+  | "untold";
 
 export interface Program {
   readonly operands: Role;
-  /** With this subcommand, each operand is a `place`. */
-  readonly placesAfter?: string;
   /** The first operand, unless one of the options in `firstGivenBy` stands in for it. */
   readonly first?: Role;
   readonly firstGivenBy?: string;
@@ -32,6 +43,8 @@ export interface Program {
   readonly inPlace?: string;
   /** It does things that the line doesn't show: always, or with one of these options. */
   readonly untold?: true | string;
+  /** It replaces each file by one whose name gains or loses this ending. */
+  readonly ending?: string;
   /** It saves a download under the URL's own name: with one of these options, or `unless` one names a file. */
   readonly saves?: { readonly with?: string; readonly unless?: string };
 }
@@ -41,18 +54,31 @@ const writes = (text = "", more: OptionRoles<Role> = {}): Program => ({
   operands: "write",
   options: { text, ...more },
 });
+const packs = (ending: string): Program => ({
+  operands: "move",
+  options: { untold: "-S --suffix", flag: "--recursive --name" },
+  recursive: "-r --recursive",
+  untold: "-N --name",
+  ending,
+});
 const each = (names: string, program: Program) => Object.fromEntries(names.split(" ").map((name) => [name, program]));
 
 const NAME_LIST = { untold: "--files0-from" };
-const COPYING = { text: "-S --suffix", destination: "-t --target-directory", flag: "--recursive --archive --parents" };
+const COPYING = {
+  text: "-S --suffix",
+  destination: "-t --target-directory",
+  flag: "--recursive --archive --parents --no-target-directory",
+};
 
 export const PROGRAMS: Readonly<Record<string, Program>> = {
-  ...each("cat tac rev more zcat bzcat xzcat comm cmp strings realpath readlink source .", reads()),
+  ...each("cat tac rev more bzcat xzcat comm cmp strings realpath readlink source .", reads()),
   ...each("md5sum sha1sum sha256sum sha512sum cksum b2sum", reads()),
   ...each("head tail", reads("-n -c --lines --bytes --pid --sleep-interval")),
   ...each("od hexdump", reads("-A -j -N -t -n -e")),
   ...each("base64 base32", reads("-w --wrap", { write: "-o --output" })),
   ...each("nl fold fmt expand", reads("-w --width")),
+  zcat: { ...reads("-S", { flag: "--recursive" }), recursive: "-r --recursive" },
+  date: { operands: "text", options: { read: "-f --file", text: "-d -r -s --date", attached: "-I" } },
   shasum: reads("-a --algorithm"),
   less: reads("-p -x", { write: "-o -O --log-file" }),
   bat: reads("-l -r --language --line-range --style --theme", { untold: "--pager" }),
@@ -68,10 +94,8 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   }),
   uniq: { ...reads("-f -s -w --skip-fields --skip-chars --check-chars"), last: "write" },
   xxd: { ...reads("-c -g -l -s -o -n"), last: "write" },
-  diff: {
-    ...reads("-U -C -I -x --exclude --label", { read: "--from-file --to-file -X", flag: "--recursive" }),
-    recursive: "-r --recursive",
-  },
+  // Given folders, diff prints their files even without -r.
+  diff: { ...reads("-U -C -I -x --exclude --label", { read: "--from-file --to-file -X" }), recursive: true },
   ls: { ...reads("-I --ignore --hide"), here: "list" },
   du: { ...reads("-d -B -t --max-depth --exclude", NAME_LIST), here: "list" },
   tree: { ...reads("-L -I -P", { write: "-o" }), here: "list" },
@@ -138,7 +162,9 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
     firstGivenBy: "--reference -r -w -x -X -s -t",
     recursive: "-R --recursive",
   }),
-  ...each("gzip gunzip bzip2 bunzip2 xz unxz", { operands: "move", options: { untold: "-S --suffix" } }),
+  ...each("gzip gunzip", packs(".gz")),
+  ...each("bzip2 bunzip2", packs(".bz2")),
+  ...each("xz unxz", packs(".xz")),
   cp: {
     operands: "read",
     last: "destination",
@@ -194,8 +220,6 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   },
   git: {
     operands: "text",
-    // Given files outside the repository, diff prints them.
-    placesAfter: "diff",
     options: {
       text: "-m --message",
       place: "-C --git-dir --work-tree",
@@ -205,4 +229,23 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
     },
     untold: "--no-index --open-files-in-pager",
   },
+};
+
+/** git's own options, which stand before its subcommand. */
+export const GIT_OPTIONS = { folder: "-C", text: "-c --git-dir --work-tree --namespace --config-env" };
+
+const NAMES_FROM_FILE = { untold: "--pathspec-from-file" };
+const restores: Program = { operands: "mayWrite", options: { text: "-b -B -s --source", ...NAMES_FROM_FILE } };
+
+/** These are judged as programs of their own, after git itself. */
+export const GIT_SUBCOMMANDS: Readonly<Record<string, Program>> = {
+  // Given files outside the repository, diff prints them.
+  diff: { operands: "place" },
+  mv: { operands: "move", last: "destination", recursive: true },
+  rm: { ...writes("", NAMES_FROM_FILE), recursive: "-r" },
+  checkout: restores,
+  restore: restores,
+  ...each("blame annotate", { operands: "text", options: { read: "--contents -S --ignore-revs-file" } }),
+  ...each("commit tag merge", { operands: "text", options: { text: "-m --message", read: "-F --file" } }),
+  grep: { operands: "text", options: { text: "-e", flag: "--no-exclude-standard" }, untold: "--no-exclude-standard" },
 };

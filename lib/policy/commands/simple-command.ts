@@ -5,7 +5,7 @@ import { type Ending, either, endingIn, type Folders, type Line, union } from ".
 import { judgeOperands } from "./operands";
 import { hasOption, readArguments } from "./options";
 import { ASSIGNMENT, programName } from "./pattern";
-import { PROGRAMS } from "./programs";
+import { GIT_OPTIONS, GIT_SUBCOMMANDS, PROGRAMS } from "./programs";
 import { plainWord, UNTOLD_WORD, type Word } from "./words";
 import { DECLARERS, SHELL_CHANGERS, SHELLS, WRAPPERS, type Wrapper } from "./wrappers";
 
@@ -38,6 +38,7 @@ export function judgeSimpleCommand(line: Line, invocation: Invocation): Ending {
   line.runIn(folders);
   const wrapper = own(WRAPPERS, name);
   if (wrapper) return judgeWrapped(line, wrapper, invocation);
+  if (name === "git") judgeGitSubcommand(line, invocation);
   const program = own(PROGRAMS, name);
   if (program)
     judgeOperands(line, program, name === "jq" ? withoutJqVariables(words) : words, folders, Boolean(invocation.input));
@@ -73,6 +74,20 @@ function setsByName(name: string, words: readonly Word[]): boolean {
 function withoutJqVariables(words: readonly Word[]): Word[] {
   const isArg = (index: number) => /^--arg(?:json)?$/.test(words[index]?.text ?? "");
   return words.filter((_, index) => !isArg(index - 1) && !isArg(index - 2));
+}
+
+function judgeGitSubcommand(line: Line, { words, folders }: Invocation): void {
+  const { options, operands } = readArguments(words.slice(1), GIT_OPTIONS, true);
+  const program = own(GIT_SUBCOMMANDS, operands[0]?.text ?? "");
+  if (!program) return;
+  const moves = options.flatMap(({ role, value }) => (role === "folder" && value ? value : []));
+  judgeOperands(
+    line,
+    program,
+    operands,
+    moves.reduce((from, target) => line.moved(target, from), folders),
+    false,
+  );
 }
 
 function changeFolder(line: Line, { words, folders }: Invocation): Ending {

@@ -8,6 +8,8 @@ export interface Word {
   readonly untold?: "expansion" | "glob";
   /** It starts with a `~` that the shell leaves alone. */
   readonly keepsTilde?: boolean;
+  /** A filter's marker stands in it for a value. */
+  readonly isRedacted?: boolean;
 }
 
 export type GlobExpander = (pattern: string) => readonly string[] | undefined;
@@ -23,6 +25,11 @@ export function pathOf(word: Word): string {
 }
 
 const MAX_BRACE_CHARACTERS = 1024;
+/**
+ * To the shell, a filter's marker is a glob for one letter. In the place of an option's or a URL's value that can't
+ * make another command. Elsewhere it can: `git pu[REDACTED:secret]h`.
+ */
+const REDACTED_VALUE = /(?<=[=:])\[REDACTED:\w+\](?=$|[@,])/g;
 
 /** The words that the shell makes of one: several for braces and, given an expander, for a glob. */
 export function readWords(word: ShellWord, expandGlob?: GlobExpander): Word[] {
@@ -43,8 +50,9 @@ export function readWords(word: ShellWord, expandGlob?: GlobExpander): Word[] {
   if (!isGlob) return [{ text: word.value, untold: "expansion" }];
   const pattern = parts.map((part, index) => text[index]?.replace(/[\\*?[\]{}()!+@|]/g, "\\$&") ?? part.text).join("");
   const matches = word.value.startsWith("~") ? undefined : expandGlob?.(pattern);
-  if (matches === undefined) return [{ ...told(word.value), untold: "glob" }];
-  return matches.length > 0 ? matches.map(plainWord) : [told(word.value)];
+  if (matches) return matches.length > 0 ? matches.map(plainWord) : [told(word.value)];
+  const isRedacted = !/[*?[]/.test(word.text.replace(REDACTED_VALUE, ""));
+  return [isRedacted ? { ...told(word.value), isRedacted } : { ...told(word.value), untold: "glob" }];
 }
 
 /** `NAME=value` as one word. The shell neither splits nor globs a value. */
@@ -58,7 +66,7 @@ export function readAssignment({ name, append, index, value, text }: Assignment)
 }
 
 function isPlainGlob(part: WordPart): boolean {
-  return part.type === "Glob" && /^[\w*?[\]!^.-]+$/.test(part.text);
+  return part.type === "Glob" && /^[\w*?[\]!^.-]+$|^\[REDACTED:\w+\]$/.test(part.text);
 }
 
 function textOfPart(part: WordPart, isQuoted: boolean): string | undefined {

@@ -74,6 +74,8 @@ commands:
     ${list("pytest *, python -m pytest *, python3 -m pytest *, uv run pytest *, uv run ruff *, uv sync, ruff *, mypy *, go build *, go test *, go vet *, go fmt *, go mod tidy, cargo build *, cargo check *, cargo test *, cargo clippy *, cargo fmt *, make, make build, make test, make lint, make check")}
   medium:
     ${list("git push *, git branch -D *, git commit --no-verify *, git grep -O* *")}
+    # These take in ignored files, such as .env, which git could then show.
+    ${list("git add -f *, git add --force *, git stash -a *, git stash --all *")}
   high:
     ${list("git reset --hard *, git clean *, git push --delete *, git push :* *, git push origin :* *, gh pr merge *, npm run deploy* *, npm run release* *, npm run publish* *, pnpm run deploy* *, pnpm run release* *, pnpm run publish* *")}
   deny:
