@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
-import { renameSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { durationMs } from "@/lib/policy/duration";
 import type { TaskState } from "@/lib/runtime/pipeline/types";
 import type { FileContent } from "./pinned";
 
@@ -27,4 +28,17 @@ export function saveRecord(folder: string, record: WriteRecord): void {
   const draft = join(folder, `${record.id}.draft`);
   writeFileSync(draft, JSON.stringify(record), { mode: 0o600, flush: record.previous !== undefined });
   renameSync(draft, join(folder, `${record.id}.json`));
+}
+
+const KEPT_MS = durationMs("90d");
+const PRUNE_EVERY_MS = durationMs("1d");
+
+/** Removes the records and backups that are past their time. A file's date spares every process but one a day. */
+export function pruneWrites(folder: string): void {
+  const ageOf = (name: string) => Date.now() - (statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  if (Math.abs(ageOf("pruned")) < PRUNE_EVERY_MS) return;
+  writeFileSync(join(folder, "pruned"), "\n");
+  for (const name of readdirSync(folder)) {
+    if (/\.(?:json|before|draft)$/.test(name) && ageOf(name) > KEPT_MS) rmSync(join(folder, name), { force: true });
+  }
 }

@@ -3,10 +3,11 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createTwoFilesPatch } from "diff";
+import { maskForLog } from "@/lib/filters/mask";
 import { sizeBytes } from "@/lib/policy/duration";
 import { type FileContent, putPinned, readPinned, UnfitFile } from "./pinned";
 import type { Reach } from "./reach";
-import { backupFile, digestOf, saveRecord, type WriteRecord, writesFolder } from "./write-record";
+import { backupFile, digestOf, pruneWrites, saveRecord, type WriteRecord, writesFolder } from "./write-record";
 
 const MAX_DIFFED_BYTES = 1024 ** 2;
 const DIFF_WITHIN_MS = 1000;
@@ -62,6 +63,7 @@ export function writeGuarded(
   };
   const { id, change, sha256, previous } = record;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  pruneWrites(folder);
   try {
     if (before) writeFileSync(backupFile(folder, id), before.bytes, { mode: 0o600, flush: true });
     saveRecord(folder, record);
@@ -70,9 +72,9 @@ export function writeGuarded(
     for (const file of [backupFile(folder, id), join(folder, `${id}.json`)]) rmSync(file, { force: true });
     throw error;
   }
-  const diff = diffOf(path, before, content);
+  const { diff, masked } = diffOf(path, before, content);
   const detail = { write_id: id, change, sha256, previous_sha256: previous?.sha256, diff };
-  reach.record({ type: "artifact", text: path, output_bytes: content?.bytes.length, detail });
+  reach.record({ type: "artifact", text: path, output_bytes: content?.bytes.length, detail, masked });
   return record;
 }
 
@@ -85,8 +87,11 @@ function nextTime(): number {
 
 export const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
 
-function diffOf(path: string, ...sides: [FileContent | undefined, FileContent | undefined]): string | undefined {
-  if (sides.some((side) => side && (side.bytes.length > MAX_DIFFED_BYTES || !isText(side.bytes)))) return undefined;
-  const [before = "", after = ""] = sides.map((side) => side?.bytes.toString());
-  return createTwoFilesPatch(path, path, before, after, undefined, undefined, { timeout: DIFF_WITHIN_MS });
+/** Each side is masked whole: in a diff, a secret loses the lines around it that show what it is. */
+function diffOf(path: string, ...sides: [FileContent | undefined, FileContent | undefined]) {
+  if (sides.some((side) => side && (side.bytes.length > MAX_DIFFED_BYTES || !isText(side.bytes)))) return {};
+  const { value, masked } = maskForLog(sides.map((side) => side?.bytes.toString() ?? ""));
+  const [before = "", after = ""] = value;
+  const diff = createTwoFilesPatch(path, path, before, after, undefined, undefined, { timeout: DIFF_WITHIN_MS });
+  return { diff, masked: masked.length > 0 ? ["detail.diff"] : undefined };
 }

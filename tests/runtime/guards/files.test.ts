@@ -1,10 +1,22 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, linkSync, renameSync, statSync, symlinkSync, unlinkSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  readdirSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+  utimesSync,
+} from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listWrites, rollBack } from "@/lib/runtime";
 import { localDisk } from "@/lib/runtime/disk";
 import { putPinned, readPinned } from "@/lib/runtime/guards/pinned";
 import { gatehouse as cli } from "@/tests/cli/support";
+import { keyLines, pemLine } from "@/tests/filters/texts";
 import { useApi } from "@/tests/support/api";
 import { arrangeProject, denials } from "./support";
 
@@ -71,6 +83,30 @@ test("a write replaces a file only where the policy says so, and only of the all
     change: "replaced",
     diff: expect.stringContaining("-first\n+second\n"),
   });
+});
+
+test("a diff shows no secret, though its lines are far from what tells that they are one", async () => {
+  const { tools, put, timeline } = await arrangeProject(api);
+  const key = [pemLine("BEGIN"), ...keyLines, ...keyLines, ...keyLines, pemLine("END")].join("\n");
+  put("notes/app.conf", `${key.replace(keyLines[1], keyLines[0])}\npassword=changeit\nport=1\n`);
+  await tools.write_file.call({ path: "notes/app.conf", content: "port=2\n" });
+  const { detail, masked } = (await timeline()).findLast(({ type }) => type === "artifact");
+  expect(detail.diff).toContain("-[REDACTED:private_key]\n-password=[REDACTED:secret]\n-port=1\n+port=2\n");
+  expect(masked).toEqual(["detail.diff"]);
+});
+
+test("a write removes the backups that are over 90 days old, and no others", async () => {
+  const { tools, gatehouse, state } = await arrangeProject(api);
+  const write = async (content) => (await tools.write_file.call({ path: "notes/todo.md", content })).write_id;
+  const [old, recent] = [await write("a"), await write("b")];
+  const folder = join(state, "gatehouse-writes");
+  for (const name of readdirSync(folder)) {
+    const then = new Date(Date.now() - (name.startsWith(old) ? 91 : 89) * 86_400_000);
+    utimesSync(join(folder, name), then, then);
+  }
+  const latest = await write("c");
+  expect(listWrites(gatehouse).map(({ id }) => id)).toEqual([latest, recent]);
+  expect([old, recent].map((id) => existsSync(join(folder, `${id}.before`)))).toEqual([false, true]);
 });
 
 test("a request's writes roll back together, unless a file has changed since", async () => {
