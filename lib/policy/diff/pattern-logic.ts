@@ -51,6 +51,9 @@ function wordCovers(outer: string, inner: string): boolean {
 }
 
 function pathCovers(outer: PathPattern, { anchor, segments }: PathPattern): boolean {
+  // The workspace and the home folder are somewhere under the root.
+  if (outer.anchor === "root" && anchor !== "root")
+    return pathCovers(outer, { anchor: "root", segments: ["**", ...segments] });
   const [start = "*"] = outer.segments;
   if (outer.anchor !== anchor || (start !== segments[0] && !start.includes("*"))) return false;
   let reached = [0];

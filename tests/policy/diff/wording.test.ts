@@ -17,6 +17,15 @@ commands: { low: [git log *], medium: [npm install *] }
 limits: { calls_per_day: 100 }
 `);
 
+test("a grant that shrinks from the whole disk to a folder is only narrower", () => {
+  const [disk, workspace, home] = ["/**", "**", "~/notes/**"].map((low) => ({ ...document, read: { low: [low] } }));
+  const directions = (before, after) => diffPolicies(before, after).map(({ direction }) => direction);
+  expect(directions(disk, workspace)).toEqual(expect.not.arrayContaining(["wider"]));
+  expect(directions(disk, workspace)).toContain("narrower");
+  expect(directions(disk, home)).not.toContain("wider");
+  expect(directions(workspace, disk)).toContain("wider");
+});
+
 test.each([
   ["tools.Read.tier", "high", "narrower", "Calling Read needs approval with a written justification; it was allowed."],
   ["tools.Bash", { tier: "medium" }, "wider", "Bash is added: it needs approval."],
