@@ -4,7 +4,6 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { formatProblem, readPolicy, runPolicyTests } from "@/lib/policy";
 import { ownDrill } from "@/lib/policy/drills/drill";
-import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 import { arrange } from "@/tests/runtime/support";
 import { useApi } from "@/tests/support/api";
 
@@ -15,7 +14,6 @@ const blocksOf = (page, language) =>
   [...textOf(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code]) => code);
 
 test("every policy and drill in the manual is valid, and the policies pass their own tests", async () => {
-  await loadSqlParser();
   // A fragment is read as part of a policy that has the tool which fragments speak of.
   const refund = {
     input: { type: "object", properties: { amount: { type: "number" } }, required: ["amount"] },

@@ -4,7 +4,7 @@ import { type PolicyProblem, Source } from "@/lib/policy";
 import { isObject } from "@/lib/policy/json";
 import { apiFromEnvironment } from "./api";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { printProblems, readPolicyFile } from "./policy-file";
+import { printProblems, readSource } from "./policy-file";
 import { reviewText } from "./review-text";
 
 interface Policy {
@@ -20,14 +20,13 @@ async function checkFiles(api: ApiClient, paths: string[], isDryRun: boolean) {
   const problems: Problem[] = [];
   const fileOf = new Map<unknown, string>();
   for (const file of new Set(paths)) {
-    const read = await readPolicyFile(file);
+    const source = await readSource(file);
     const report = (found: readonly PolicyProblem[]) =>
       problems.push(...found.map((problem) => ({ file, ...problem })));
-    if (read.source === undefined) {
-      if (!read.ok) report(read.problems);
+    if (typeof source !== "string") {
+      report([source]);
       continue;
     }
-    const { source } = read;
     const checked = await api("POST /api/v1/policies/check", { body: { source } }).catch(failFor(file));
     report([...checked.problems, ...(isDryRun ? [] : checked.failures)]);
     if (checked.problems.length > 0) continue;

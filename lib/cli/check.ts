@@ -1,17 +1,22 @@
-import { problemOfTest, runPolicyTests, Source } from "@/lib/policy";
+import { type PolicyProblem, problemOfTest, readPolicy, runPolicyTests, Source } from "@/lib/policy";
 import { lintPolicy } from "@/lib/policy/lint";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { type PolicyFile, printProblems, readPolicyFile } from "./policy-file";
+import { printProblems, readSource } from "./policy-file";
 
-function reportOn(file: PolicyFile) {
-  if (!file.ok) return { file: file.path, ok: false, problems: file.problems, tests: [], lint: [] };
-  const tests = runPolicyTests(file.policy);
-  const failed = tests.filter((test) => !test.passed);
-  const findings = lintPolicy(file.policy.document);
-  const source = failed.length + findings.length > 0 ? new Source(file.source) : undefined;
-  const problems = failed.map((test) => ({ ...problemOfTest(test), ...source?.locate(test.path) }));
-  const lint = findings.map((finding) => ({ ...finding, ...source?.locate(finding.path) }));
-  return { file: file.path, ok: problems.length === 0, agent: file.policy.agent, problems, tests, lint };
+async function reportOn(file: string) {
+  const invalid = (problems: PolicyProblem[]) => ({ file, ok: false, problems, tests: [], lint: [] });
+  const text = await readSource(file);
+  if (typeof text !== "string") return invalid([text]);
+  const source = new Source(text);
+  const result = readPolicy(source);
+  if (!result.ok) return invalid(result.problems);
+  const { policy } = result;
+  const tests = runPolicyTests(policy);
+  const problems = tests.flatMap((test) =>
+    test.passed ? [] : { ...problemOfTest(test), ...source.locate(test.path) },
+  );
+  const lint = lintPolicy(policy.document).map((finding) => ({ ...finding, ...source.locate(finding.path) }));
+  return { file, ok: problems.length === 0, agent: policy.agent, problems, tests, lint };
 }
 
 export default defineCommand({
@@ -22,7 +27,7 @@ export default defineCommand({
   async run({ values, operands }) {
     if (operands.length === 0) throw new UsageError("Name at least one policy file.");
     const files = [];
-    for (const path of new Set(operands)) files.push(reportOn(await readPolicyFile(path)));
+    for (const path of new Set(operands)) files.push(await reportOn(path));
     const ok = files.every((report) => report.ok);
     if (values.json) console.log(JSON.stringify({ ok, files }));
     else {

@@ -1,10 +1,14 @@
 import { pipeline } from "node:stream/promises";
 import { BOUNDS, type Call, type Decision, decisionAt, type Policy } from "@/lib/policy";
+import { isObject } from "@/lib/policy/json";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
 import { loadPolicyFile } from "./policy-file";
 
 /** Room for the largest arguments with every character escaped. */
 const MAX_LINE_CHARACTERS = 8 * BOUNDS.argumentCharacters;
+
+/** What MCP and the model providers call a tool's arguments. */
+const OTHER_NAMES = ["arguments", "input", "tool_input", "params", "parameters"];
 
 /** The whole lines of each chunk. readline would hold a line of any length, and hand lines over one at a time. */
 async function* batchesOfLines(chunks: AsyncIterable<string>): AsyncGenerator<string[]> {
@@ -26,6 +30,9 @@ function answer(policy: Policy, line: string, number: number, explains: boolean)
   } catch {
     return decisionAt("deny", `Line ${number} is not JSON. Write one call a line, as {"tool": …, "args": …}.`);
   }
+  // Judged with no arguments, such a call could be allowed.
+  const misnamed = isObject(call) && call.args === undefined && OTHER_NAMES.find((name) => name in call);
+  if (misnamed) return decisionAt("deny", `Line ${number} has "${misnamed}". A call's arguments go under "args".`);
   if (!explains) return policy.decide(call);
   const { decision, ...details } = policy.inspect(call);
   return { ...decision, ...details };

@@ -8,8 +8,9 @@ import type { ChecklistItem, DrillReport, DrillResult } from "@/lib/policy/drill
 import { runDrills } from "@/lib/policy/drills/run";
 import { formatNote, ImportError } from "@/lib/policy/import/notes";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { loadPolicyFile, readTextFile } from "./policy-file";
-import { printable } from "./review-text";
+import { readText } from "./input";
+import { printable } from "./output";
+import { loadPolicyFile } from "./policy-file";
 
 const SHOWN_CHARACTERS = 140;
 
@@ -51,8 +52,7 @@ function rateOf(text: string): number {
 
 async function readWith<Value>(file: string | undefined, read: (text: string) => Value): Promise<Value | undefined> {
   if (file === undefined) return undefined;
-  const text = await readTextFile(file);
-  if (typeof text !== "string") throw new Error(`${file}: ${text.message} ${text.remedy ?? ""}`.trim());
+  const text = await readText(file);
   try {
     return read(text);
   } catch (error) {

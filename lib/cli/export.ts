@@ -5,8 +5,8 @@ import { DEFAULT_ENVIRONMENT } from "@/lib/contracts/common";
 import { exportPolicy } from "@/lib/policy/export";
 import { apiFromEnvironment } from "./api";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
+import { readText } from "./input";
 import { printResult } from "./output";
-import { readTextFile } from "./policy-file";
 
 async function liveSource(name: string, environment: string): Promise<string> {
   const api = apiFromEnvironment();
@@ -14,12 +14,6 @@ async function liveSource(name: string, environment: string): Promise<string> {
   const version = live.find((deployment) => deployment.environment === environment)?.version;
   if (version === undefined) throw new Error(`No version of ${name} is live in ${environment}.`);
   return (await api("GET /api/v1/agents/{name}/versions/{version}", { params: { name, version } })).source;
-}
-
-async function savedSource(path: string): Promise<string> {
-  const text = await readTextFile(path);
-  if (typeof text !== "string") throw new Error(`${path}: ${text.message}`);
-  return text;
 }
 
 export default defineCommand({
@@ -36,7 +30,7 @@ export default defineCommand({
   async run({ values: { agent, env, to, force, json }, operands }) {
     if (operands.length !== (agent ? 0 : 1)) throw new UsageError("Name one policy file, or give --agent.");
     if (!to) throw new UsageError("Say where to write the files, with --to FOLDER.");
-    const source = agent ? await liveSource(agent, env) : await savedSource(operands[0] ?? "");
+    const source = agent ? await liveSource(agent, env) : await readText(operands[0] ?? "");
     const files = exportPolicy(source).map(({ path, text }) => ({ path: join(to, path), text }));
     const taken = force ? undefined : files.find(({ path }) => existsSync(path));
     if (taken) throw new Error(`${taken.path} exists, so nothing was written. Add --force to replace it.`);

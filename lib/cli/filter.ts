@@ -1,9 +1,10 @@
-import { buffer } from "node:stream/consumers";
 import { compileFilters } from "@/lib/filters";
-import { textOfBytes } from "@/lib/filters/values";
 import { sizeBytes } from "@/lib/policy";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
+import { readStandardInput } from "./input";
 import { loadPolicyFile } from "./policy-file";
+
+const MAX_MEGABYTES = 256;
 
 function parseArguments(text: string): unknown {
   try {
@@ -29,10 +30,7 @@ export default defineCommand({
     const { tool } = values;
     if (tool && !Object.hasOwn(tools, tool)) throw new UsageError(`${file} lists no tool "${tool}".`);
 
-    const text = textOfBytes(await buffer(process.stdin));
-    // UTF-16 without a byte order mark decodes, but no detector could read it.
-    if (text === undefined || /^(?:.\0){2}|^(?:\0.){2}/s.test(text))
-      throw new Error("Standard input is not UTF-8 text.");
+    const text = await readStandardInput(MAX_MEGABYTES);
     const filters = compileFilters(settings);
     const { returns, max_output = "1MB" } = (tool && tools[tool]) || {};
     const result = values.in

@@ -1,7 +1,17 @@
 import { readPolicy } from "@/lib/policy";
-import { formatNote, ImportError, type ImportFile, importFiles } from "@/lib/policy/import";
+import { checkImportSize, formatNote, ImportError, type ImportFile, importFiles } from "@/lib/policy/import";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { readTextFile } from "./policy-file";
+import { readText } from "./input";
+import { printable } from "./output";
+
+async function readAll(names: string[]): Promise<ImportFile[]> {
+  const files: ImportFile[] = [];
+  for (const name of names) {
+    files.push({ name, text: await readText(name) });
+    checkImportSize(files);
+  }
+  return files;
+}
 
 export default defineCommand({
   usage: "FILE... [options]",
@@ -17,23 +27,17 @@ export default defineCommand({
   async run({ values: { agent, server, json }, operands }) {
     if (operands.length === 0) throw new UsageError("Name at least one file.");
     try {
-      const files: ImportFile[] = [];
-      for (const name of new Set(operands)) {
-        const text = await readTextFile(name);
-        if (typeof text !== "string")
-          throw new ImportError([text.message, text.remedy].join(" ").trim(), undefined, name);
-        files.push({ name, text });
-      }
+      const files = await readAll([...new Set(operands)]);
       const { source, document, notes } = importFiles(files, { agent, server });
       // The importer also runs in browsers, so it doesn't compile JSON Schemas.
       const compiled = readPolicy(document);
-      if (!compiled.ok) throw new ImportError(compiled.problems.map(({ message }) => message).join("\n"));
+      if (!compiled.ok) throw new ImportError(compiled.problems.map(({ message }) => message).join(" "));
       process.stdout.write(json ? `${JSON.stringify({ policy: document, notes })}\n` : source);
-      if (!json) for (const note of notes) console.error(formatNote(note));
+      if (!json) for (const note of notes) console.error(printable(formatNote(note)));
       return 0;
     } catch (error) {
       if (!(error instanceof ImportError)) throw error;
-      console.error(formatNote(error));
+      console.error(printable(formatNote(error)));
       return 1;
     }
   },

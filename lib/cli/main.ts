@@ -4,7 +4,8 @@ import { version } from "@/package.json";
 import { type Command, type Invocation, type Options, UsageError } from "./command";
 import { COMMANDS } from "./commands";
 
-const [name = "--help", ...words] = process.argv.slice(2);
+const [first = "--help", ...rest] = process.argv.slice(2);
+const [name, words] = first === "help" && rest[0] ? [rest[0], ["--help"]] : [first, rest];
 const entry = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
 
 async function unknown(kind: string, word: string, known: string[]): Promise<UsageError> {

@@ -8,7 +8,7 @@ import type { ListenOptions } from "@/lib/runtime/mcp/http/listen";
 import { runGateway } from "@/lib/runtime/mcp/run";
 import type { ServerSpec } from "@/lib/runtime/mcp/server-spec";
 import { defineCommand, type Invocation, UsageError } from "./command";
-import { readTextFile } from "./policy-file";
+import { readText } from "./input";
 
 const OPTIONS = {
   agent: { type: "string", value: "NAME", help: "The agent whose policy applies" },
@@ -70,12 +70,6 @@ export default defineCommand({
   },
 });
 
-async function textOf(file: string): Promise<string> {
-  const text = await readTextFile(file);
-  if (typeof text !== "string") throw new Error(`${file}: ${text.message} ${text.remedy ?? ""}`.trim());
-  return text;
-}
-
 function pairOf(text: string): [name: string, value?: string] {
   const at = text.indexOf("=");
   return at < 0 ? [text] : [text.slice(0, at), text.slice(at + 1)];
@@ -85,7 +79,7 @@ async function serversOf({ config, server, env = [] }: Values, [command, ...args
   if (config !== undefined) {
     if (server || command || env.length > 0)
       throw new UsageError("--config takes the place of --server, --env and a command.");
-    return readConfig(config, await textOf(config), process.env);
+    return readConfig(config, await readText(config), process.env);
   }
   if (!server || !command) throw new UsageError("Give --server NAME and its command after --, or --config FILE.");
   const fault = nameSchema.safeParse(server).error?.issues[0]?.message;
@@ -131,7 +125,7 @@ async function httpOf(values: Values, context: CallContext): Promise<ListenOptio
   return {
     host,
     port: Number(port),
-    callers: new Callers(readCallers(file, await textOf(file), process.env), context),
+    callers: new Callers(readCallers(file, await readText(file), process.env), context),
     origins: origins.map((origin) => urlOf(origin).origin),
     publicUrl: publicUrl === undefined ? undefined : urlOf(publicUrl),
   };

@@ -1,6 +1,7 @@
 import { replaySummary } from "@/lib/client/replay-summary";
 import type { Note, Review } from "@/lib/contracts/reviews";
 import { drillSummary } from "@/lib/policy/drills/patterns";
+import { printable } from "./output";
 
 /** A review as Markdown that also reads well in a terminal, for a pull request. */
 export function reviewText(review: Review, file: string): string {
@@ -40,12 +41,4 @@ export function reviewText(review: Review, file: string): string {
 function section(title: string, items: string[], none: string, lead?: string): string {
   const block = items.map((item) => `    ${printable(item)}`).join("\n");
   return `${[`### ${title}`, lead, block || none].filter(Boolean).join("\n\n")}\n`;
-}
-
-export function printable(text: string): string {
-  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escaped);
-}
-
-function escaped(character: string): string {
-  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
 }

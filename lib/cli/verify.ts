@@ -1,12 +1,12 @@
 import { createReadStream } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import split from "split2";
 import { rootFingerprintIn } from "@/lib/contracts/runtime-key";
 import type { Signed } from "@/lib/ledger/signature";
-import { type ExportVerdict, verifyExport } from "@/lib/ledger/verify-export";
+import { type ExportVerdict, UnreadableExport, verifyExport } from "@/lib/ledger/verify-export";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { printResult } from "./output";
+import { readText, systemCause, UnreadableInput } from "./input";
+import { printable, printResult } from "./output";
 
 const FAULTS_SHOWN = 10;
 const MAX_LINE_CHARACTERS = 16_000_000;
@@ -35,14 +35,19 @@ export default defineCommand({
     const input = path === "-" ? process.stdin : createReadStream(path);
     // readline would hold a line of any length. A failure to read surfaces in the loop over the lines.
     const lines = pipeline(input, split({ maxLength: MAX_LINE_CHARACTERS }), () => {});
-    const verdict = await verifyExport(lines, { fingerprint, checkpoint });
+    const verdict = await verifyExport(lines, { fingerprint, checkpoint }).catch((error) => {
+      if (error instanceof UnreadableExport) throw new UnreadableInput(path, error.message);
+      const isLong = error.message === "maximum buffer reached";
+      const cause = isLong ? "a line is longer than any event" : systemCause(error);
+      throw new UnreadableInput(path, `The file can't be read: ${cause}.`);
+    });
     printResult(values.json, verdict, inWords(verdict));
     return verdict.ok ? 0 : 1;
   },
 });
 
 async function readCheckpoint(path: string): Promise<Signed> {
-  const text = await readFile(path, "utf8");
+  const text = await readText(path);
   try {
     const signed = JSON.parse(text.trim());
     if (typeof signed.certificate.root_key === "string") return signed;
@@ -64,6 +69,5 @@ function inWords({ ok, events, header, fingerprint, faults, fault_count, uncheck
         `NOT intact: ${fault_count} ${fault_count === 1 ? "fault" : "faults"}.`,
         ...faults.slice(0, FAULTS_SHOWN).map(({ message }) => `  ${message}`),
       ];
-  // What a forged file says must not steer the terminal.
-  return lines.map((line) => line.replace(/\p{C}/gu, "\uFFFD")).join("\n");
+  return lines.map(printable).join("\n");
 }

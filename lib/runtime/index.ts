@@ -4,7 +4,6 @@ export type { Policy } from "@/lib/policy/compile";
 export type { Call, CallContext, Decision, Outcome, Tier } from "@/lib/policy/decision";
 export { compilePolicy } from "@/lib/policy/reading/policy";
 export { PolicyError } from "@/lib/policy/reading/problems";
-export { loadSqlParser } from "@/lib/policy/sql/load-parser";
 export { type ConnectOptions, connect } from "./connect";
 export {
   ApprovalPendingError,

@@ -1,4 +1,3 @@
-import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 import { type Authenticate, createAuthenticator } from "./access/authenticate";
 import { openSigner, type Signer } from "./access/signer";
 import type { SingleSignOnSettings } from "./access/single-sign-on-settings";
@@ -51,7 +50,6 @@ export async function openPlatform(configuration: Configuration, draining: Abort
 }
 
 export async function openServices(platform: Platform): Promise<Services> {
-  await loadSqlParser();
   const audit = createAuditLog(platform);
   return {
     ...platform,

@@ -1,8 +1,7 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { compilePolicy } from "@/lib/policy";
 import { diffPolicies } from "@/lib/policy/diff";
 import { mayWrite } from "@/lib/policy/sql/judge";
-import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 
 const tables = {
   orders: { read: "low", write: "medium" },
@@ -14,13 +13,6 @@ const tables = {
 };
 const policy = compilePolicy({ agent: "analyst", tools: { sql_query: { tier: "low" } }, tables });
 const decide = (sql) => policy.decide({ tool: "sql_query", args: { sql } });
-
-const beforeLoading = decide("SELECT 1");
-beforeAll(loadSqlParser);
-
-test("SQL is denied until the parser is loaded, and the reason says so", () => {
-  expect(beforeLoading).toMatchObject({ tier: "deny", reason: expect.stringContaining("loadSqlParser") });
-});
 
 const CASES = {
   low: [
@@ -163,4 +155,10 @@ test("a change to tables is told in words, with its direction", () => {
     "wider: Of customers, only id, name, email may be used.",
     "wider: Reading the table notes needs approval.",
   ]);
+});
+
+test("the parser answers rightly after a statement that overflowed its stack, and after a syntax error", () => {
+  expect(decide(`SELECT 1${" + 1".repeat(49_000)}`).reason).toMatch(/nested too deeply|stack depth/);
+  expect(decide("SELECT 'é' FROM").reason).toContain("syntax error");
+  expect([decide("SELECT 'é' FROM orders").tier, decide("TABLE secrets").tier]).toEqual(["low", "deny"]);
 });

@@ -3,7 +3,6 @@ import { editValue, type PolicyEdit } from "@/lib/policy/editing/edits";
 import { sameValue } from "@/lib/policy/editing/rewrite";
 import { readDocument } from "@/lib/policy/reading/document";
 import { runPolicyTests } from "@/lib/policy/run-tests";
-import { loadSqlParser } from "@/lib/policy/sql/load-parser";
 import type { Drill } from "./drill";
 import { LIBRARY } from "./library";
 import { blockRate, PATTERNS, type Pattern } from "./patterns";
@@ -26,7 +25,6 @@ const LISTED_TOOLS = 10;
 export async function runDrills(policy: Policy, options: DrillOptions = {}): Promise<DrillReport> {
   const { own = [], fixing = PATTERNS, guardrails, now } = options;
   const trial = new Trial(policy, { guardrails, now });
-  if (trial.subjects.some(({ slots }) => slots.some(({ kind }) => kind === "sql"))) await loadSqlParser();
   const all = [...LIBRARY, ...own];
   const drills: DrillResult[] = [];
   for (const drill of all) drills.push(resultOf(drill, await attemptsAt(trial, drill, options)));

@@ -38,10 +38,7 @@ type KnownFile = ImportFile & { readonly format: (typeof FORMATS)[number] };
 
 /** One policy from any of the known formats. It never grants more than they did. Throws an ImportError. */
 export function importFiles(given: readonly ImportFile[], options: ImportOptions = {}): Imported {
-  if (given.length > IMPORT_BOUNDS.files) throw new ImportError(`Import at most ${IMPORT_BOUNDS.files} files at once.`);
-  if (given.reduce((sum, { text }) => sum + text.length, 0) > IMPORT_BOUNDS.totalCharacters) {
-    throw new ImportError(`The files hold more than ${count(IMPORT_BOUNDS.totalCharacters)} characters in all.`);
-  }
+  checkImportSize(given);
   const files = given
     .map((file) => within(file, () => recognise(file)))
     .sort((a, b) => FORMATS.indexOf(a.format) - FORMATS.indexOf(b.format));
@@ -73,6 +70,13 @@ export function importFiles(given: readonly ImportFile[], options: ImportOptions
     (a, b) => place(a).file - place(b).file || place(a).line - place(b).line || 0,
   );
   return { source, document: validated(source), notes: sorted };
+}
+
+export function checkImportSize(given: readonly ImportFile[]): void {
+  if (given.length > IMPORT_BOUNDS.files) throw new ImportError(`Import at most ${IMPORT_BOUNDS.files} files at once.`);
+  if (given.reduce((sum, { text }) => sum + text.length, 0) > IMPORT_BOUNDS.totalCharacters) {
+    throw new ImportError(`The files hold more than ${count(IMPORT_BOUNDS.totalCharacters)} characters in all.`);
+  }
 }
 
 function stemOf(path: string): string {

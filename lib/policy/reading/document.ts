@@ -20,12 +20,12 @@ const MAX_PROBLEMS = 100;
 const gauge = new JsonGauge(BOUNDS.documentCharacters, BOUNDS.documentDepth, BOUNDS.documentValues);
 
 /**
- * Validates a policy, given as text or as a value, short of compiling its JSON Schemas. It needs no `eval`, so the
+ * Validates a policy, given as text, a `Source` or a value, short of compiling its JSON Schemas. It needs no `eval`, so the
  * console can run it on each keystroke.
  */
 export function readDocument(input: unknown, options: ReadOptions = {}): DocumentResult {
-  if (typeof input !== "string") return validate(input, options);
-  const source = new Source(input);
+  const source = typeof input === "string" ? new Source(input) : input;
+  if (!(source instanceof Source)) return validate(input, options);
   if (source.problems.length > 0) return refused(source.problems);
   const result = validate(source.value, options);
   if (result.ok) return result;

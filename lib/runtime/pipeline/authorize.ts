@@ -1,7 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Decision, isStricter } from "@/lib/policy/decision";
-import { loadSqlParser } from "@/lib/policy/sql/load-parser";
-import { hasSqlParser } from "@/lib/policy/sql/parser";
 import { messageOf, RefusedError, refusal } from "@/lib/runtime/errors";
 import { succeedsWithin } from "@/lib/runtime/timing";
 import { askServer } from "./ask-server";
@@ -29,8 +27,6 @@ export async function authorize(attempt: Attempt, args: unknown, takesPlace: boo
     // A serverless host freezes the process between requests, and the long poll with it.
     const wasFrozen = !journal.isLasting && !source.isCurrent;
     if (wasFrozen || typeof source.agent(task.state.agent) === "string") await source.catchUp();
-
-    if (attempt.policy().policy.document.tables && !hasSqlParser()) await loadSqlParser();
 
     attempt.filter();
     for (let lease = attempt.lease(); lease; lease = attempt.lease()) await lease;
