@@ -12,7 +12,7 @@ import type { PolicyDocument } from "./schema/document";
 import { builtInTool } from "./tools/built-in";
 import { type SchemaCheck, SchemaCompiler } from "./tools/json-schema";
 import { Targets } from "./tools/targets";
-import { Tool } from "./tools/tool";
+import { compileTool, type Tool } from "./tools/tool";
 
 export interface DecideOptions {
   /** Lets the engine follow links, expand globs and ask about recursive searches. */
@@ -34,6 +34,7 @@ export class Policy {
   readonly layers: readonly Layer[];
   private readonly workspace: Place | undefined;
   private readonly tools = new Map<string, Tool>();
+  private readonly sensitivity = new Map<Tool, boolean>();
   private readonly outputChecks = new Map<string, SchemaCheck>();
   private readonly schemas = new SchemaCompiler();
 
@@ -55,9 +56,11 @@ export class Policy {
   }
 
   /** Marked so, or able to reach medium or high. Nothing is known of an unlisted tool, so it counts too. */
-  isSensitive(tool: string): boolean {
+  isSensitive(name: string): boolean {
     try {
-      return this.toolNamed(tool)?.isSensitive(this.document) ?? true;
+      const tool = this.toolNamed(name);
+      if (tool && !this.sensitivity.has(tool)) this.sensitivity.set(tool, tool.isSensitive(this.document));
+      return (tool && this.sensitivity.get(tool)) ?? true;
     } catch {
       return true;
     }
@@ -83,7 +86,7 @@ export class Policy {
     if (tool !== undefined) return tool;
     const document = own(this.document.tools, name);
     if (document === undefined) return undefined;
-    tool = new Tool(name, document, this.schemas);
+    tool = compileTool(name, document, this.schemas);
     this.tools.set(name, tool);
     return tool;
   }

@@ -11,8 +11,8 @@ export interface Address {
   readonly isLocal: boolean;
 }
 
-/** A name that the WHATWG parser would leave as it is: its last label starts with a letter, so it is no number. */
-const PLAIN_URL = /^https?:\/\/((?:[a-z0-9-]+\.)+[a-z][a-z0-9-]*)(?:[/?#][!-~]*)?$/;
+/** A name that the WHATWG parser would only put in lower case: its last label starts with a letter, so it is no number. */
+const PLAIN_URL = /^https?:\/\/((?:[A-Za-z0-9-]+\.)+[A-Za-z][A-Za-z0-9-]*)(?:[/?#][!-~]*)?$/;
 /** Programs disagree on where the host ends when it is followed by a backslash, or holds a control character. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
 const AMBIGUOUS = /[\u0000-\u001f\u007f]|^[^/?#]*\\/;
@@ -21,13 +21,13 @@ export function parseUrl(text: string): Address {
   if (text.length > BOUNDS.urlCharacters) {
     throw new Refusal(`The URL is longer than ${count(BOUNDS.urlCharacters)} characters.`);
   }
-  const plain = PLAIN_URL.exec(text)?.[1];
+  const plain = PLAIN_URL.exec(text)?.[1]?.toLowerCase();
   if (plain !== undefined && !plain.includes("xn--")) {
     return { host: plain, port: text[4] === "s" ? 443 : 80, isDefaultPort: true, isLocal: isLocalName(plain) };
   }
   // The URL stays out of these reasons, as it may carry a password or a token.
-  if (!URL.canParse(text)) throw new Refusal("The URL can't be parsed. Give it in full, starting with https://.");
-  const url = new URL(text);
+  const url = URL.parse(text);
+  if (!url) throw new Refusal("The URL can't be parsed. Give it in full, starting with https://.");
   if (url.protocol !== "http:" && url.protocol !== "https:") {
     throw new Refusal(`Only http and https URLs are allowed, not ${quote(url.protocol)}.`);
   }
@@ -48,7 +48,7 @@ export function canonicalHost(hostname: string): string {
     return address.isIPv4MappedAddress() ? address.toIPv4Address().toString() : hostname;
   }
   const host = hostname.endsWith(".") ? hostname.slice(0, -1) : hostname;
-  if (host.split(".").includes("")) throw new Refusal(`The host ${quote(hostname)} has an empty label.`);
+  if (/^\.|\.\.|\.$|^$/.test(host)) throw new Refusal(`The host ${quote(hostname)} has an empty label.`);
   return host;
 }
 

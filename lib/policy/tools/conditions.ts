@@ -19,7 +19,10 @@ function typeOf(value: unknown): string {
 export class Check {
   private readonly ifAbsent: boolean | undefined;
   private readonly ifPresent: boolean;
-  private readonly range: Pick<Condition, "min" | "max" | "above" | "below"> | undefined;
+  private readonly min: number | undefined;
+  private readonly max: number | undefined;
+  private readonly above: number | undefined;
+  private readonly below: number | undefined;
   private readonly contextKey: string | undefined;
   private readonly tests: readonly Test[] | undefined;
 
@@ -31,10 +34,13 @@ export class Check {
     tier: Tier,
     private readonly rule: string,
   ) {
-    const { min, max, above, below, present } = condition;
+    const { present } = condition;
     this.ifAbsent = present === undefined ? condition.if_absent : !present;
     this.ifPresent = present !== false;
-    this.range = (min ?? max ?? above ?? below) === undefined ? undefined : { min, max, above, below };
+    this.min = condition.min;
+    this.max = condition.max;
+    this.above = condition.above;
+    this.below = condition.below;
     this.contextKey = condition.equals_context;
     const tests = testsOf(condition, tier, rule);
     this.tests = tests.length > 0 ? tests : undefined;
@@ -44,9 +50,9 @@ export class Check {
   holds(value: unknown, inquiry: Inquiry): boolean {
     if (value === undefined) return this.ifAbsent ?? this.refuse("the argument is missing");
     let result = this.ifPresent;
-    if (this.range) {
+    if ((this.min ?? this.max ?? this.above ?? this.below) !== undefined) {
       if (typeof value !== "number") this.refuse(`it must be a number, not ${typeOf(value)}`);
-      const { min = -Infinity, max = Infinity, above = -Infinity, below = Infinity } = this.range;
+      const { min = -Infinity, max = Infinity, above = -Infinity, below = Infinity } = this;
       if (value < min || value > max || value <= above || value >= below) result = false;
     }
     if (this.contextKey !== undefined) {

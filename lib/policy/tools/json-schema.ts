@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { isObject, type JsonObject } from "@/lib/policy/json";
 import { quote } from "@/lib/policy/refusal";
+import { sharing } from "@/lib/policy/sharing";
 import { quickYes } from "./flat-schema";
 import { schemaPattern } from "./linear-pattern";
 
@@ -50,11 +51,7 @@ function createAjv(draft7: boolean): Ajv {
   });
 }
 
-/** Agents draw their tools from one catalogue, so a validator is shared for as long as any policy holds it. */
-const sharedChecks = new Map<string, WeakRef<SchemaCheck>>();
-const forgetting = new FinalizationRegistry<string>(
-  (text) => sharedChecks.get(text)?.deref() ?? sharedChecks.delete(text),
-);
+const sharedCheck = sharing<SchemaCheck>();
 
 /** One for each policy, so that what Ajv keeps goes when the policy's validators do. */
 export class SchemaCompiler {
@@ -63,23 +60,19 @@ export class SchemaCompiler {
 
   /** Needs `eval`. Throws if the schema can't be compiled. */
   compile(schema: JsonObject): SchemaCheck {
-    const text = JSON.stringify(schema);
-    const check = sharedChecks.get(text)?.deref() ?? this.create(schema, text);
+    const check = sharedCheck(JSON.stringify(schema), () => this.create(schema));
     this.held.add(check);
     return check;
   }
 
-  private create(schema: JsonObject, text: string): SchemaCheck {
+  private create(schema: JsonObject): SchemaCheck {
     const surelyFits = quickYes(schema);
     let thorough = surelyFits ? undefined : this.withAjv(schema);
-    const check: SchemaCheck = (value) => {
+    return (value) => {
       if (surelyFits?.(value)) return undefined;
       thorough ??= this.withAjv(schema);
       return thorough(value);
     };
-    sharedChecks.set(text, new WeakRef(check));
-    forgetting.register(check, text);
-    return check;
   }
 
   withAjv(schema: JsonObject): SchemaCheck {

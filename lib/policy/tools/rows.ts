@@ -17,28 +17,30 @@ interface PathNode {
  */
 export class RowReader {
   private readonly root: PathNode = { key: "", slot: undefined, children: [] };
-  private width = 0;
+
+  /** Takes each path once. */
+  constructor(private readonly paths: readonly string[]) {
+    for (const [slot, path] of paths.entries()) path.split(".").reduce(childOf, this.root).slot = slot;
+  }
 
   /** Where the path's value will be in each row. */
   slotOf(path: string): number {
-    let node = this.root;
-    for (const key of path.split(".")) {
-      let child = node.children.find((candidate) => candidate.key === key);
-      if (!child) {
-        child = { key, slot: undefined, children: [] };
-        node.children.push(child);
-      }
-      node = child;
-    }
-    node.slot ??= this.width++;
-    return node.slot;
+    return this.paths.indexOf(path);
   }
 
   rowsOf(args: JsonObject): Row[] {
-    const rows = fill(this.root, args, [new Array(this.width)]);
+    const rows = fill(this.root, args, [new Array(this.paths.length)]);
     if (rows.length > 1) checkWork(rows);
     return rows;
   }
+}
+
+function childOf(node: PathNode, key: string): PathNode {
+  const known = node.children.find((child) => child.key === key);
+  if (known) return known;
+  const child = { key, slot: undefined, children: [] };
+  node.children.push(child);
+  return child;
 }
 
 function fill(node: PathNode, value: unknown, rows: Row[]): Row[] {

@@ -2,13 +2,16 @@ import { type Decision, decisionAt, RANK, stricterOf, type Tier } from "@/lib/po
 import { appendTo } from "@/lib/policy/entry";
 import { type Inquiry, VERDICT_WORDS } from "@/lib/policy/inquiry";
 import type { JsonObject } from "@/lib/policy/json";
-import type { Conditions } from "@/lib/policy/schema/conditions";
+import type { Condition, Conditions } from "@/lib/policy/schema/conditions";
 import type { RuleDocument, ToolDocument } from "@/lib/policy/schema/tools";
+import { sharing } from "@/lib/policy/sharing";
 import { Check, describeCondition, needsOf } from "./conditions";
 import { type Row, RowReader } from "./rows";
 
+/** Most rules have one check or none. A list for it would be two more objects to fetch from memory, for every rule. */
 interface Rule {
-  readonly checks: readonly Check[];
+  readonly check: Check | undefined;
+  readonly moreChecks: readonly Check[] | undefined;
   readonly rank: number;
   readonly decision: Decision;
 }
@@ -16,33 +19,50 @@ interface Rule {
 /** With more rules than this, those that name their values are looked up instead of tried. */
 const TRIED_RULES = 8;
 
+const sharedReader = sharing<RowReader>();
+
 /** A tool's `require` and `rules`. Every answer is worded once, here, so that judging allocates next to nothing. */
 export class RuleSet {
-  private readonly reader = new RowReader();
-  private readonly requirements: { readonly check: Check; readonly denial: Decision }[] = [];
-  private readonly tried: Rule[] = [];
-  private readonly indexes: { slot: number; byValue: Map<unknown, Rule[]> }[] = [];
-  /** One check of each sort, run on every row, so that a rule that is skipped still denies what it can't evaluate. */
-  private readonly probes: Check[] = [];
+  private readonly reader: RowReader;
+  private readonly requirements: readonly { readonly check: Check; readonly denial: Decision }[];
+  private readonly tried: readonly Rule[];
+  private readonly index: RuleIndex | undefined;
   private readonly noMatch: Decision;
   private readonly unconditional: Decision | undefined;
 
   constructor(name: string, tool: ToolDocument) {
     const place = `tools.${name}`;
-    for (const [path, condition] of Object.entries(tool.require ?? {})) {
+    const documents: RuleDocument[] = tool.tier ? [{ tier: tool.tier }] : (tool.rules ?? []);
+    const conditions = [tool.require, ...documents.map(({ when }) => when)];
+    const paths = [...new Set(conditions.flatMap((byPath) => Object.keys(byPath ?? {})))];
+    const reader = sharedReader(JSON.stringify(paths), () => new RowReader(paths));
+    this.reader = reader;
+
+    this.requirements = Object.entries(tool.require ?? {}).map(([path, condition]) => {
       const rule = `${place}.require.${path}`;
       const reason = `Calling ${name} is denied unless ${describeCondition(path, condition)}.`;
-      const check = new Check(this.reader.slotOf(path), path, condition, "low", rule);
-      this.requirements.push({ check, denial: fixed("deny", reason, rule) });
+      const check = new Check(reader.slotOf(path), path, condition, "low", rule);
+      return { check, denial: fixed("deny", reason, rule) };
+    });
+
+    const index = documents.length > TRIED_RULES ? new RuleIndex() : undefined;
+    const tried: Rule[] = [];
+    for (const [at, { id: given, when = {}, tier }] of documents.entries()) {
+      const id = given ?? (tool.tier ? `${place}.tier` : `${place}.rules[${at}]`);
+      const parts = Object.entries(when).map(([path, condition]) => ({
+        condition,
+        check: new Check(reader.slotOf(path), path, condition, tier, id),
+      }));
+      const [check, ...more] = parts.map((part) => part.check);
+      const decision = fixed(tier, reasonFor(name, tier, when), id);
+      const rule = { check, moreChecks: more.length > 0 ? more : undefined, rank: RANK[tier], decision };
+      if (!index?.add(rule, parts)) tried.push(rule);
     }
-    const rules: RuleDocument[] = tool.tier ? [{ tier: tool.tier }] : (tool.rules ?? []);
-    const probed = new Set<string>();
-    for (const [index, rule] of rules.entries()) {
-      const id = rule.id ?? (tool.tier ? `${place}.tier` : `${place}.rules[${index}]`);
-      this.add(name, rule, id, rules.length > TRIED_RULES ? probed : undefined);
-    }
+    // A copy has no spare room.
+    this.tried = tried.slice();
+    this.index = index;
     this.noMatch = fixed("deny", `Calling ${name} is denied: no rule grants these arguments.`, `${place}.rules`);
-    this.unconditional = tool.tier && this.requirements.length === 0 ? this.tried[0]?.decision : undefined;
+    this.unconditional = tool.tier && this.requirements.length === 0 ? tried[0]?.decision : undefined;
   }
 
   decide(args: JsonObject, inquiry: Inquiry): Decision {
@@ -57,48 +77,51 @@ export class RuleSet {
 
   private decideRow(row: Row, inquiry: Inquiry): Decision {
     for (const { check, denial } of this.requirements) if (!check.holds(row[check.slot], inquiry)) return denial;
-    for (const probe of this.probes) probe.holds(row[probe.slot], inquiry);
-    let best = strictestMatch(this.tried, undefined, row, inquiry);
-    for (const { slot, byValue } of this.indexes) {
+    const best = strictestMatch(this.tried, undefined, row, inquiry);
+    return (this.index ? this.index.strictestMatch(best, row, inquiry) : best)?.decision ?? this.noMatch;
+  }
+}
+
+/** The rules that name an argument's values, found by those. */
+class RuleIndex {
+  private readonly bySlot = new Map<number, Map<unknown, Rule[]>>();
+  /** One check of each sort, run on every row, so that a rule that is skipped still denies what it can't evaluate. */
+  private readonly probes = new Map<string, Check>();
+
+  /** False for a rule that names no value. */
+  add(rule: Rule, parts: { condition: Condition; check: Check }[]): boolean {
+    const key = parts.find(({ condition }) => condition.equals !== undefined || condition.one_of);
+    if (!key) return false;
+    for (const { condition, check } of parts) {
+      const needs = check.slot + needsOf(condition, rule.decision.tier);
+      if (!this.probes.has(needs)) this.probes.set(needs, check);
+    }
+    const { equals, one_of, if_absent, present } = key.condition;
+    const byValue = this.bySlot.get(key.check.slot) ?? new Map<unknown, Rule[]>();
+    this.bySlot.set(key.check.slot, byValue);
+    for (const value of one_of ?? [equals]) appendTo(byValue, value, rule);
+    if (if_absent || present === false) appendTo(byValue, undefined, rule);
+    return true;
+  }
+
+  strictestMatch(bestSoFar: Rule | undefined, row: Row, inquiry: Inquiry): Rule | undefined {
+    for (const probe of this.probes.values()) probe.holds(row[probe.slot], inquiry);
+    let best = bestSoFar;
+    for (const [slot, byValue] of this.bySlot) {
       const rules = byValue.get(row[slot]);
       if (rules) best = strictestMatch(rules, best, row, inquiry);
     }
-    return best?.decision ?? this.noMatch;
-  }
-
-  /** `probed` is given when the rule should be indexed. */
-  private add(name: string, { when = {}, tier }: RuleDocument, id: string, probed: Set<string> | undefined): void {
-    const conditions = Object.entries(when);
-    const key = probed && conditions.find(([, { equals, one_of }]) => equals !== undefined || one_of);
-    const checks = conditions.map(([path, condition]) => {
-      const check = new Check(this.reader.slotOf(path), path, condition, tier, id);
-      const needs = key && check.slot + needsOf(condition, tier);
-      if (probed && needs && !probed.has(needs)) {
-        probed.add(needs);
-        this.probes.push(check);
-      }
-      return check;
-    });
-    const rule = { checks, rank: RANK[tier], decision: fixed(tier, reasonFor(name, tier, when), id) };
-    if (!key) {
-      this.tried.push(rule);
-      return;
-    }
-    const [path, { equals, one_of }] = key;
-    const slot = this.reader.slotOf(path);
-    const index = this.indexes.find((candidate) => candidate.slot === slot) ?? { slot, byValue: new Map() };
-    if (!this.indexes.includes(index)) this.indexes.push(index);
-    for (const value of one_of ?? [equals]) appendTo(index.byValue, value, rule);
-    if (key[1].if_absent || key[1].present === false) appendTo(index.byValue, undefined, rule);
+    return best;
   }
 }
 
 function strictestMatch(rules: readonly Rule[], bestSoFar: Rule | undefined, row: Row, inquiry: Inquiry) {
   let best = bestSoFar;
   for (const rule of rules) {
-    let matches = true;
+    const { check, moreChecks } = rule;
+    let matches = check === undefined || check.holds(row[check.slot], inquiry);
     // No early exit: a later condition may be the one that can't be evaluated, and order must not matter.
-    for (const check of rule.checks) if (!check.holds(row[check.slot], inquiry)) matches = false;
+    if (moreChecks) for (const next of moreChecks) if (!next.holds(row[next.slot], inquiry)) matches = false;
     if (matches && (best === undefined || rule.rank > best.rank)) best = rule;
   }
   return best;

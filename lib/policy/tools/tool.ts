@@ -5,6 +5,7 @@ import type { Tables } from "@/lib/policy/layer";
 import { quote, Refusal } from "@/lib/policy/refusal";
 import type { TableName } from "@/lib/policy/schema/tables";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
+import { sharing } from "@/lib/policy/sharing";
 import { type BuiltInKind, builtInTool, inputOf } from "./built-in";
 import { argumentNames } from "./declared";
 import type { SchemaCheck, SchemaCompiler } from "./json-schema";
@@ -25,6 +26,15 @@ const TABLE_OF: Record<Exclude<BuiltInKind, "sql">, TableName> = {
   prose: "hosts",
 };
 
+const sharedTool = sharing<Tool>();
+const sharedNames = sharing<ReadonlySet<string>>();
+const sharedTargets = sharing<Targets>();
+
+/** Throws if the tool can't be compiled. */
+export function compileTool(name: string, document: ToolDocument, schemas: SchemaCompiler): Tool {
+  return sharedTool(JSON.stringify([name, document]), () => new Tool(name, document, schemas));
+}
+
 export class Tool {
   readonly targets: Targets;
   /** Undefined for a built-in tool that takes any argument. */
@@ -32,7 +42,6 @@ export class Tool {
   private readonly acceptsExtra: boolean;
   private readonly checkInput: SchemaCheck | undefined;
   private readonly rules: RuleSet;
-  private sensitive: boolean | undefined = undefined;
 
   constructor(
     private readonly name: string,
@@ -40,12 +49,15 @@ export class Tool {
     schemas: SchemaCompiler,
   ) {
     const builtIn = builtInTool(name);
-    const names = argumentNames(inputOf(name, document) ?? {});
+    const declared = argumentNames(inputOf(name, document) ?? {});
+    const names = sharedNames(JSON.stringify([...declared]), () => declared);
     this.argumentNames = !document.input && builtIn && builtIn.others === undefined ? undefined : names;
     this.acceptsExtra = document.extra_args === "allow";
     this.checkInput = document.input && schemas.compile(document.input);
     this.rules = new RuleSet(name, document);
-    this.targets = new Targets(document, builtIn, (argument) => this.acceptsExtra || names.has(argument));
+    const makeTargets = () => new Targets(document, builtIn, (argument) => this.acceptsExtra || names.has(argument));
+    const onlyKindsMatter = builtIn === undefined;
+    this.targets = onlyKindsMatter ? sharedTargets(JSON.stringify(document.kinds ?? {}), makeTargets) : makeTargets();
   }
 
   judge(args: JsonObject, inquiry: Inquiry): void {
@@ -64,7 +76,7 @@ export class Tool {
 
   isSensitive(tables: Tables): boolean {
     const { sensitive, tier, rules = [] } = this.document;
-    this.sensitive ??=
+    return (
       sensitive === true ||
       [tier, ...rules.map((rule) => rule.tier)].some(needsApproval) ||
       [...this.targets.kinds].some((kind) => {
@@ -80,8 +92,8 @@ export class Tool {
           table?.high?.length ||
           needsApproval(table?.otherwise)
         );
-      });
-    return this.sensitive;
+      })
+    );
   }
 
   extraArguments(args: JsonObject): string[] | undefined {
