@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { ensurePostgres } from "@/lib/server/platform/postgres/binaries";
@@ -21,13 +22,19 @@ const helpers = {
   }),
 };
 
+/** The sandbox needs overlays, which an older bubblewrap lacks. */
+function isUsable(command: string): boolean {
+  if (!findOnPath(command)) return false;
+  return command !== "bwrap" || spawnSync(command, ["--help"]).stdout.includes("--overlay");
+}
+
 /** Installs the programs that the tests run, and puts them on PATH. */
 export async function installTestPrograms(): Promise<void> {
-  process.env.PATH = [process.env.PATH, "/usr/sbin", join(condaPrefix, "bin")].join(delimiter);
+  process.env.PATH = [join(condaPrefix, "bin"), process.env.PATH, "/usr/sbin"].join(delimiter);
   await ensurePostgres({ setting: process.env.GATEHOUSE_POSTGRES_BIN });
   if (!findChromium()) await installProgram({ label: "Chromium", apt: "chromium", brew: "google-chrome" });
   for (const [command, program] of Object.entries(helpers)) {
     // Only a few tests need each of these, so the rest still run without it.
-    if (!findOnPath(command)) await installProgram(program).catch((error: Error) => console.error(error.message));
+    if (!isUsable(command)) await installProgram(program).catch((error: Error) => console.error(error.message));
   }
 }

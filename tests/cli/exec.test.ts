@@ -2,6 +2,7 @@ import { execFile, execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { findOnPath } from "@/lib/server/platform/startup/install-program";
 import { arrangeProject, denials, startSite } from "@/tests/runtime/guards/support";
 import { useApi } from "@/tests/support/api";
 import { build, cliFile } from "@/tests/support/built";
@@ -19,6 +20,9 @@ async function arrangeExec(policy = {}) {
     const settings = { GATEHOUSE_URL: api.url, GATEHOUSE_KEY: key, GATEHOUSE_STATE: state, PATH: process.env.PATH };
     if (uid) {
       cpSync(dirname(cliFile), at("../cli"), { recursive: true });
+      // Root's own bubblewrap may be in root's home folder.
+      cpSync(findOnPath("bwrap"), at("../bin/bwrap"), { dereference: true });
+      settings.PATH = `${at("../bin")}:${settings.PATH}`;
       execFileSync("chown", ["-R", `${uid}:${uid}`, at("..")]);
     }
     const all = [uid ? at("../cli/cli.js") : cliFile, "exec", "--agent", agent, "--request-id", agent, ...words];
@@ -52,7 +56,8 @@ const ofAll = (name) => pids.map((pid) => { try { return fs.readFileSync("/proc/
   seesKey: /GATEHOUSE_|UNLISTED/.test(ofAll("environ") + ofAll("cmdline")),
   listed: process.env.LISTED,
   processes: pids.length,
-  capabilities: /CapBnd:\\s*(\\w+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1],
+  capabilities: [...new Set(ofAll("status").match(/(?<=Cap(?:Inh|Prm|Eff|Amb):\\t)\\w+/g))],
+  canGainAny: ofAll("status").includes("NoNewPrivs:\\t0"),
   kernelSettings: tried(() => fs.accessSync("/proc/sys/kernel/core_pattern", fs.constants.W_OK)) === "done",
   direct: await get(ungranted, "/"),
   proxied: await get(process.env.HTTP_PROXY, ungranted),
@@ -84,7 +89,8 @@ test.for([
     seesKey: false,
     listed: "yes",
     processes: 3,
-    capabilities: "0000000000000000",
+    capabilities: ["0000000000000000"],
+    canGainAny: false,
     kernelSettings: false,
     direct: "ECONNREFUSED",
     proxied: 403,
