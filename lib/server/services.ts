@@ -4,6 +4,7 @@ import type { SingleSignOnSettings } from "./access/single-sign-on-settings";
 import { createLivePolicies, type LivePolicies } from "./agents/live-policies";
 import { type AuditLog, createAuditLog } from "./audit/audit-log";
 import { createLiveControls, type LiveControls } from "./monitoring/live-controls";
+import type { AddressRange } from "./platform/address-ranges";
 import { openBus } from "./platform/bus";
 import { changeRunner, type RunChange } from "./platform/change";
 import { openDatabase } from "./platform/database";
@@ -18,6 +19,7 @@ export interface Configuration {
   localUrl: string;
   adminKey?: string;
   singleSignOn?: SingleSignOnSettings;
+  trustedProxies?: AddressRange[];
   packageRoot: string;
   /** Set while it holds the database. Replicas have none, and must all make the very same bundle. */
   dataFolder?: string;

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { rmdir } from "node:fs/promises";
 import { runQuietly } from "./run-quietly";
 
 export type PartName = "prisma" | "server" | "runtime" | "examples" | "package" | "console";
@@ -71,10 +72,13 @@ export const parts: Record<PartName, Part> = {
       ...libExcept("server", "runtime", "cli"),
     ],
     output: ".next/BUILD_ID",
-    make: () =>
-      runQuietly(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
+    async make() {
+      await runQuietly(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
         NODE_ENV: "production",
         NEXT_TELEMETRY_DISABLED: "1",
-      }),
+      });
+      // In a container, Next makes this empty folder for its telemetry settings, even with telemetry off.
+      await rmdir("cache").catch(() => {});
+    },
   },
 };

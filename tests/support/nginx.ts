@@ -26,6 +26,7 @@ export async function startBalancer(urls) {
            proxy_pass http://gatehouse;
            proxy_http_version 1.1;
            proxy_set_header Host $http_host;
+           proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
            proxy_buffering off;
            proxy_read_timeout 120s;
            client_max_body_size 16m;

@@ -3,6 +3,7 @@ import type { Access } from "@/lib/contracts/endpoint";
 import { can, ROLE_DETAILS, rolesWith } from "@/lib/contracts/roles";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Services } from "@/lib/server/services";
+import { clientOf } from "./client-address";
 import type { PersonPrincipal, RuntimePrincipal } from "./principal";
 import { limitRate } from "./throttle";
 
@@ -13,7 +14,7 @@ export async function admit(
   request: IncomingMessage,
 ): Promise<{ key?: RuntimePrincipal; person?: PersonPrincipal }> {
   if (access === "public") {
-    if (request.method === "POST") await limitRate(services, "stranger", "all");
+    if (request.method === "POST") await limitRate(services, "stranger", clientOf(request, services.trustedProxies));
     return {};
   }
   const principal = await services.authenticate(request);

@@ -81,6 +81,6 @@ export function createAuthenticator({ db, bus, log, secret, publicUrl }: Platfor
   };
 }
 
-function asPerson({ id, email, name, roles, groups }: User): PersonPrincipal {
-  return { kind: "person", id, email, name, roles: roles as Role[], groups };
+function asPerson({ id, email, identity, name, roles, groups }: User): PersonPrincipal {
+  return { kind: "person", id, email, identity, name, roles: roles as Role[], groups };
 }

@@ -1,9 +1,9 @@
 import { lock, type Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
+import { forgetWrongPasswords } from "./check-password";
 import { hashPassword } from "./passwords";
 import { presentPerson, WITH_INVITATIONS } from "./present-person";
-import { throttleKey } from "./throttle";
 import { daysFromNow, hashToken, newToken } from "./tokens";
 
 const VALID_DAYS = 7;
@@ -51,7 +51,7 @@ export const acceptInvitation: Handler<"POST /api/v1/invitations/accept"> = ({ c
       },
       include: WITH_INVITATIONS,
     });
-    await tx.signInThrottle.deleteMany({ where: { key: throttleKey(user.email) } });
+    await forgetWrongPasswords(tx, user.email);
     recordAction(user, "person.join");
     announce("access");
     return presentPerson(user);

@@ -4,6 +4,8 @@ export interface PersonPrincipal {
   kind: "person";
   id: string;
   email: string;
+  /** The identity provider's issuer and subject. */
+  identity: string | null;
   name: string;
   roles: Role[];
   groups: string[];

@@ -3,13 +3,12 @@ import type { Change } from "@/lib/server/platform/change";
 import type { User } from "@/lib/server/platform/generated/client";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import type { Services } from "@/lib/server/services";
-import { hashPassword, passwordMatches } from "./passwords";
-import { throttledGuess } from "./throttle";
+import { userWithPassword } from "./check-password";
+import { hashPassword } from "./passwords";
 import { hashToken, newToken } from "./tokens";
 
-export const signIn: Handler<"POST /api/v1/sessions"> = async (services, { body }) => {
-  const user = await userWithPassword(services, body.email, body.password);
+export const signIn: Handler<"POST /api/v1/sessions"> = async (services, { body, http }) => {
+  const user = await userWithPassword(services, http.env.incoming, body.email, body.password);
   if (!user) {
     await services.audit.append([{ type: "admin", action: "session.start", status: "refused", actor: body.email }]);
     throw new Problem("unauthenticated", "The email or the password is wrong.");
@@ -26,13 +25,6 @@ export async function startSession({ tx, recordAction }: Change, user: User, sec
   return { sid, expires_at: expiresAt.toISOString() };
 }
 
-function userWithPassword(services: Services, email: string, password: string): Promise<User | null> {
-  return throttledGuess(services, email, async () => {
-    const user = await services.db.user.findUnique({ where: { email } });
-    return (await passwordMatches(password, user?.passwordHash)) ? user : null;
-  });
-}
-
 export const signOut: Handler<"DELETE /api/v1/sessions/current"> = ({ change }, { person }) =>
   change(async ({ tx, recordAction, announce }) => {
     if (!person.sessionHash) throw new Problem("unprocessable", "A personal token has no session. Revoke it instead.");
@@ -41,8 +33,8 @@ export const signOut: Handler<"DELETE /api/v1/sessions/current"> = ({ change }, 
     announce("access");
   });
 
-export const changePassword: Handler<"POST /api/v1/me/password"> = async (services, { person, body }) => {
-  if (!(await userWithPassword(services, person.email, body.current_password))) {
+export const changePassword: Handler<"POST /api/v1/me/password"> = async (services, { person, body, http }) => {
+  if (!(await userWithPassword(services, http.env.incoming, person.email, body.current_password))) {
     const errors = [{ path: "current_password", message: "is wrong" }];
     throw new Problem("unprocessable", "The current password is wrong.", { errors });
   }

@@ -1,5 +1,5 @@
 import type { Passkey } from "@/lib/contracts/passkeys";
-import { passwordMatches } from "@/lib/server/access/passwords";
+import { userWithPassword } from "@/lib/server/access/check-password";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { Passkey as Row } from "@/lib/server/platform/generated/client";
 import { found, Problem } from "@/lib/server/platform/http/problem";
@@ -18,11 +18,14 @@ export const listPasskeys: Handler<"GET /api/v1/me/passkeys"> = async ({ db }, {
   wholeList((await db.passkey.findMany({ where: { userId: person.id }, orderBy: { createdAt: "asc" } })).map(present));
 
 /** A passkey is there to stop a stolen session or token from approving, so neither is enough to add one. */
-export const startRegistration: Handler<"POST /api/v1/me/passkeys/options"> = async (services, { person, body }) => {
+export const startRegistration: Handler<"POST /api/v1/me/passkeys/options"> = async (
+  services,
+  { person, body, http },
+) => {
   const { db, vault } = services;
   if (!person.sessionHash) throw new Problem("forbidden", "Sign in to add a passkey. A personal token can't.");
   const { passwordHash } = await db.user.findUniqueOrThrow({ where: { id: person.id } });
-  if (passwordHash && !(await passwordMatches(body.password ?? "", passwordHash))) {
+  if (passwordHash && !(await userWithPassword(services, http.env.incoming, person.email, body.password ?? ""))) {
     throw new Problem("unprocessable", "The password is wrong.", {
       errors: [{ path: "password", message: "is wrong" }],
     });

@@ -1,5 +1,6 @@
 import { own } from "@/lib/policy/json";
 import type { ApprovalSettings } from "@/lib/policy/schema/approvals";
+import { isNamed } from "@/lib/server/access/is-named";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { JudgedCall } from "@/lib/server/decisions/judge-call";
 import type { Prisma } from "@/lib/server/platform/generated/client";
@@ -61,8 +62,7 @@ export function visibleTo({ roles, groups }: PersonPrincipal): Prisma.ApprovalWh
 }
 
 export function whyCannotApprove(person: PersonPrincipal, row: Row): string | undefined {
-  const requester = askedEvent(row).user?.trim().toLowerCase();
-  if (row.tier === "high" && (requester === person.email.toLowerCase() || requester === person.id)) {
+  if (row.tier === "high" && isNamed(person, askedEvent(row).user)) {
     return "You started this task, so someone else must approve its high-risk calls.";
   }
   const earlier = standingApprovals(row).find((answer) => answer.by === person.email);

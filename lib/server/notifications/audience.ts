@@ -1,14 +1,14 @@
 import { can, type Role } from "@/lib/contracts/roles";
+import { isNamed, type Nameable } from "@/lib/server/access/is-named";
 import type { Audience } from "./notify";
 
-export interface Member {
-  email: string;
+export interface Member extends Nameable {
   roles: string[];
   groups: string[];
 }
 
 export function isInAudience(person: Member, audience: Audience): boolean {
-  const isPerson = (email: string) => email.trim().toLowerCase() === person.email.toLowerCase();
+  const isPerson = (name: string) => isNamed(person, name);
   if ("email" in audience) return person.roles.length > 0 && isPerson(audience.email);
   const { permission, groups = [], except = [] } = audience;
   return (

@@ -1,4 +1,5 @@
 import type { Delivery } from "@/lib/contracts/notifications";
+import { limitRate } from "@/lib/server/access/throttle";
 import type { NotificationDelivery } from "@/lib/server/platform/generated/client";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { pageOf } from "@/lib/server/platform/page";
@@ -18,6 +19,7 @@ export const listDeliveries: Handler<"GET /api/v1/notifications/deliveries"> = a
 };
 
 export async function sendTest(services: Services, destination: Destination, email: string): Promise<Delivery> {
+  await limitRate(services, "testNotice", email);
   const message: Message = {
     kind: "test",
     title: "Test from Gatehouse",

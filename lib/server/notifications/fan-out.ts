@@ -25,7 +25,9 @@ export async function fanOut({ db, bus, sql }: Services): Promise<boolean> {
     await lock(tx, "notification outbox");
     const rows = await tx.outboxNotice.findMany({ orderBy: { id: "asc" }, take: BATCH });
     const channels = await tx.notificationChannel.findMany({ where: { enabled: true } });
-    const people = await tx.user.findMany({ select: { id: true, email: true, roles: true, groups: true } });
+    const people = await tx.user.findMany({
+      select: { id: true, email: true, identity: true, roles: true, groups: true },
+    });
     const devices = await tx.pushDevice.findMany();
 
     const data = rows.flatMap(({ notice, createdAt }) => {
@@ -58,7 +60,7 @@ function messageOf(notice: Notice): Message {
 function destinations(
   { kind, audience }: Message,
   channels: NotificationChannel[],
-  people: (Member & { id: string })[],
+  people: Member[],
   devices: PushDevice[],
 ): Destination[] {
   const emails = new Map(people.filter((person) => isInAudience(person, audience)).map(({ id, email }) => [id, email]));

@@ -7,7 +7,7 @@ export type Audience =
       permission: Permission;
       /** A person must be in one group of each list. An empty list asks for nothing. */
       groups?: readonly (readonly string[])[];
-      /** Emails of people to leave out. */
+      /** People to leave out, as a task names its user. */
       except?: readonly string[];
     }
   /** Reaches only someone with an account. */

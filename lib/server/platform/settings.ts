@@ -3,6 +3,7 @@ import { join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { singleSignOnVariables } from "@/lib/server/access/single-sign-on-settings";
 import { notificationVariables } from "@/lib/server/notifications/settings";
+import { addressRanges } from "./address-ranges";
 import { OperatorError } from "./operator-error";
 
 const portRule = "must be a number from 0 to 65535";
@@ -29,6 +30,7 @@ const variables = z.object({
       "must look like postgresql://user:password@host:5432/database, with special characters percent-encoded",
     )
     .optional(),
+  GATEHOUSE_TRUSTED_PROXIES: addressRanges,
   ...notificationVariables.shape,
   GATEHOUSE_POSTGRES_BIN: z.string().optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(["debug", "info", "warn", "error"], "must be debug, info, warn or error").optional(),
@@ -54,6 +56,7 @@ export function readSettings(environment: Record<string, string | undefined>, pa
     dataFolder: resolve(
       data.GATEHOUSE_DATA?.replace(/^~(?=\/|$)/, homedir) ?? defaultDataFolder(environment.XDG_DATA_HOME, packageRoot),
     ),
+    trustedProxies: data.GATEHOUSE_TRUSTED_PROXIES,
     databaseUrl: data.DATABASE_URL,
     postgresBin: data.GATEHOUSE_POSTGRES_BIN,
     log: { level: data.GATEHOUSE_LOG_LEVEL, format: data.GATEHOUSE_LOG_FORMAT },

@@ -17,9 +17,11 @@ export function authOptions(): AuthOptions {
       CredentialsProvider({
         credentials: { email: {}, password: {} },
         // When the API refuses, next-auth hands its message on to the form.
-        async authorize(given) {
+        async authorize(given, request) {
           const body = { email: given?.email ?? "", password: given?.password ?? "" };
-          const { sid } = await internalApi()("POST /api/v1/sessions", { body });
+          // Wrong passwords are counted by the client's address.
+          const headers = { "x-forwarded-for": String(request.headers?.["x-forwarded-for"]) };
+          const { sid } = await internalApi()("POST /api/v1/sessions", { body, headers });
           return { id: sid };
         },
       }),

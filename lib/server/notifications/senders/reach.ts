@@ -1,13 +1,16 @@
 import ipaddr from "ipaddr.js";
-
-type Range = ReturnType<typeof ipaddr.parseCIDR>;
+import { type AddressRange, isInRanges } from "@/lib/server/platform/address-ranges";
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 
 /** Why a resolved address may not be posted to. Plain http would show the secret in a webhook's address to the internet. */
-export function whyUnreachable(address: string, protocol: string, allowed: readonly Range[]): string | undefined {
+export function whyUnreachable(
+  address: string,
+  protocol: string,
+  allowed: readonly AddressRange[],
+): string | undefined {
   const ip = ipaddr.process(address);
-  if (allowed.some((range) => range[0].kind() === ip.kind() && ip.match(range))) return undefined;
+  if (isInRanges(ip, allowed)) return undefined;
   if (ip.range() !== "unicast" || (ip.kind() === "ipv6" && !ip.match(GLOBAL_IPV6))) {
     return `${ip} is not a public address. The operator can allow it in GATEHOUSE_NOTIFY_PRIVATE_ADDRESSES.`;
   }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { clientAddress } from "@/lib/server/access/client-address";
 import { createLogger } from "@/lib/server/platform/log";
 import { migrate } from "@/lib/server/platform/migrate";
 import { OperatorError } from "@/lib/server/platform/operator-error";
@@ -16,7 +17,7 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
   const log = createLogger(settings.log);
   const http = await listen(settings.host, settings.port);
   const { localUrl } = http;
-  const { adminKey, singleSignOn } = settings;
+  const { adminKey, singleSignOn, trustedProxies } = settings;
   const dataFolder = settings.databaseUrl ? undefined : settings.dataFolder;
   const publicUrl = settings.publicUrl ?? http.browserUrl;
 
@@ -28,7 +29,7 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
   try {
     const databaseUrl = database.url;
     const applied = await migrate(databaseUrl, join(packageRoot, "prisma/migrations"));
-    if (applied.length > 0) log.info({ migrations: applied }, "Migrated the database");
+    if (applied.length > 0) log.debug({ migrations: applied }, "Migrated the database");
     const secret = await secretFor(databaseUrl, settings);
 
     const [plane, pages] = await Promise.all([
@@ -38,6 +39,7 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
         publicUrl,
         adminKey,
         singleSignOn,
+        trustedProxies,
         packageRoot,
         dataFolder,
         localUrl,
@@ -47,6 +49,8 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
     ]);
     http.serve((request, response) => {
       if (plane.handles(pathOf(request.url))) return plane.listener(request, response);
+      // The console signs people in through the API, and passes this on.
+      request.headers["x-forwarded-for"] = String(clientAddress(request, trustedProxies));
       pages(request, response).catch((err) => {
         log.error({ err }, "A page failed");
         response.destroy();
