@@ -1,10 +1,19 @@
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
-import type { Sent } from "@/lib/contracts";
+import type { ReviewSoFar } from "@/lib/contracts/reviews";
 
 export const useAgents = () => useQuery({ queryKey: ["agents", "list"], queryFn: () => api("GET /api/v1/agents") });
 
 export const useDrafts = () => useQuery({ queryKey: ["drafts", "list"], queryFn: () => api("GET /api/v1/drafts") });
+
+export const useDraftText = (params: { environment: string; agent: string }) =>
+  useQuery({
+    queryKey: ["drafts", "to review", params],
+    queryFn: () => api("GET /api/v1/drafts/{environment}/{agent}", { params }),
+    // What is under review must not change under the reader.
+    staleTime: "static",
+    gcTime: 0,
+  });
 
 export const useVersions = (name: string) =>
   useInfiniteQuery({
@@ -37,11 +46,16 @@ export const useBeginAgent = () =>
     meta: { topics: ["drafts"] },
   });
 
-export const usePublish = () =>
-  useMutation({
-    mutationFn: (body: Sent<"POST /api/v1/policies", "body">) => api("POST /api/v1/policies", { body }),
-    meta: { topics: ["agents", "drafts"] },
-  });
+/** Publishes the very text that was reviewed. Where a second person is needed it proposes it, and there is no version. */
+export async function publishReviewed({ review, message }: { review: ReviewSoFar; message: string }) {
+  const { source, environment, live_version, second_person } = review;
+  const body = { source, pin: false, environment, message, base_version: live_version };
+  if (!second_person) return api("POST /api/v1/policies", { body });
+  await api("POST /api/v1/proposals", { body });
+  return { version: undefined };
+}
+
+export const usePublish = () => useMutation({ mutationFn: publishReviewed, meta: { topics: ["agents", "drafts"] } });
 
 export const useProposals = () =>
   useQuery({ queryKey: ["agents", "proposals"], queryFn: () => api("GET /api/v1/proposals") });
@@ -51,12 +65,6 @@ export const useProposal = (id: string) =>
     queryKey: ["agents", "proposal", id],
     queryFn: () => api("GET /api/v1/proposals/{id}", { params: { id } }),
     staleTime: "static",
-  });
-
-export const usePropose = () =>
-  useMutation({
-    mutationFn: (body: Sent<"POST /api/v1/proposals", "body">) => api("POST /api/v1/proposals", { body }),
-    meta: { topics: ["agents"] },
   });
 
 export const usePublishProposal = (id: string) =>

@@ -2,6 +2,7 @@
 
 import { Bot, Download, SearchX } from "lucide-react";
 import { lazy, Suspense, useMemo, useRef, useState } from "react";
+import { ReviewDrafts } from "@/components/agents/review/review-drafts";
 import { api } from "@/components/api/client";
 import { useEnvironments } from "@/components/api/environments";
 import { useCan } from "@/components/api/viewer";
@@ -15,7 +16,6 @@ import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Matrix } from "@/lib/contracts/matrix";
-import { DraftsPanel } from "./drafts-panel";
 import { Grid } from "./grid";
 import { FILTERS, layOut } from "./layout";
 import { useMatrix, usePendingEdits } from "./queries";
@@ -31,7 +31,7 @@ export function MatrixPage() {
   const environments = useEnvironments();
   const canWrite = useCan("agents.write");
   const isSaving = usePendingEdits(env).length > 0;
-  const edited = query.data?.agents.filter(({ changed }) => changed).length ?? 0;
+  const edited = query.data?.agents.filter(({ changed }) => changed).map(({ name }) => name) ?? [];
 
   function download(of: "live" | "drafts") {
     const href = api.url("GET /api/v1/matrix/export", { query: { environment: env, of } });
@@ -57,8 +57,12 @@ export function MatrixPage() {
         <MenuItem onSelect={() => download("drafts")}>With the drafts</MenuItem>
       </Menu>
       {canWrite && (
-        <Button variant="primary" disabled={edited === 0 || isSaving} onClick={() => setPage({ drafts: "open" })}>
-          Review {edited > 0 ? plural(edited, "draft") : "drafts"}
+        <Button
+          variant="primary"
+          disabled={edited.length === 0 || isSaving}
+          onClick={() => setPage({ drafts: "open" })}
+        >
+          Review {edited.length > 0 ? plural(edited.length, "draft") : "drafts"}
         </Button>
       )}
     </>
@@ -83,7 +87,7 @@ export function MatrixPage() {
           <>
             <Board key={env} matrix={matrix} environment={env} />
             {drafts && canWrite && (
-              <DraftsPanel matrix={matrix} environment={env} onClose={() => setPage({ drafts: "" })} />
+              <ReviewDrafts agents={edited} environment={env} onClose={() => setPage({ drafts: "" })} />
             )}
           </>
         )}

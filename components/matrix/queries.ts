@@ -32,15 +32,6 @@ export const useCell = (query: { environment: string; agent: string; tool: strin
     gcTime: 0,
   });
 
-export const useDraftText = (params: { environment: string; agent: string }) =>
-  useQuery({
-    queryKey: ["drafts", "to review", params],
-    queryFn: () => api("GET /api/v1/drafts/{environment}/{agent}", { params }),
-    // What is under review must not change under the reader.
-    staleTime: "static",
-    gcTime: 0,
-  });
-
 /** Edits run one after another, each against the revisions that the one before left. */
 export function useEditCells(environment: string) {
   const client = useQueryClient();

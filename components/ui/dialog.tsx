@@ -75,10 +75,14 @@ function Panel({ open, onOpenChange, title, description, footer, onSubmit, stick
   );
 }
 
+const sizes = {
+  normal: "md:top-[12dvh] md:max-h-[80dvh] md:max-w-md",
+  large: "md:top-[5dvh] md:max-h-[90dvh] md:max-w-3xl",
+};
+
 /** Centred on a desktop, a bottom sheet on a phone. */
-export function Dialog({ className, ...props }: DialogProps) {
-  const place = "md:inset-x-4 md:top-[12dvh] md:mx-auto md:max-h-[80dvh] md:max-w-md";
-  return <Panel className={cn(place, className)} {...props} />;
+export function Dialog({ size = "normal", className, ...props }: DialogProps & { size?: keyof typeof sizes }) {
+  return <Panel className={cn("md:inset-x-4 md:mx-auto", sizes[size], className)} {...props} />;
 }
 
 /** A side panel on a desktop, a bottom sheet on a phone. */

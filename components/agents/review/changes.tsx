@@ -2,7 +2,7 @@ import { ArrowDownRight, ArrowUpRight, Dot } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { formatNumber } from "@/components/ui/format";
+import { formatNumber, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ReviewedChange } from "@/lib/contracts/reviews";
 import { Quiet, Section } from "./section";
@@ -23,26 +23,31 @@ const GROUPS = {
 /** A first version grants hundreds of things, which would push the rest of a review out of sight. */
 const SHOWN_AT_FIRST = 12;
 
-export function Changes({ changes }: { changes: readonly ReviewedChange[] }) {
+/** In a review of several drafts, a change names the agents that get it. */
+export type SharedChange = ReviewedChange & { agents?: string[] };
+
+export function Changes({ changes }: { changes: readonly SharedChange[] }) {
   return Object.entries(GROUPS).map(([direction, look]) => (
     <Group key={direction} look={look} changes={changes.filter((change) => change.direction === direction)} />
   ));
 }
 
-function Group({ look, changes }: { look: (typeof GROUPS)[keyof typeof GROUPS]; changes: ReviewedChange[] }) {
+function Group({ look, changes }: { look: (typeof GROUPS)[keyof typeof GROUPS]; changes: SharedChange[] }) {
   const { title, tone, Icon, color, none } = look;
-  const [showsAll, setShowsAll] = useState(changes.length <= 2 * SHOWN_AT_FIRST);
+  const [askedForAll, setShowsAll] = useState(false);
+  const showsAll = askedForAll || changes.length <= 2 * SHOWN_AT_FIRST;
   if (changes.length === 0 && !none) return null;
   return (
     <Section title={title} badge={changes.length} tone={tone}>
       {changes.length === 0 && <Quiet>{none}</Quiet>}
       <ul className="flex flex-col gap-1.5 empty:hidden">
-        {changes.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map(({ text }, index) => (
+        {changes.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map(({ text, agents }, index) => (
           <li key={index} className="flex gap-2">
             <Icon className={cn("mt-0.5 size-4 shrink-0", color)} />
-            <span className="wrap-anywhere min-w-0">
+            <div className="wrap-anywhere min-w-0">
               <VisibleText text={text} />
-            </span>
+              {agents && <ForAgents agents={agents} />}
+            </div>
           </li>
         ))}
       </ul>
@@ -52,6 +57,18 @@ function Group({ look, changes }: { look: (typeof GROUPS)[keyof typeof GROUPS]; 
         </Button>
       )}
     </Section>
+  );
+}
+
+const MOST_NAMED = 4;
+
+function ForAgents({ agents }: { agents: string[] }) {
+  if (agents.length <= MOST_NAMED) return <p className="text-muted text-xs">For {agents.join(", ")}</p>;
+  return (
+    <details className="text-muted text-xs">
+      <summary className="touch-target">For {plural(agents.length, "agent")}</summary>
+      {agents.join(", ")}
+    </details>
   );
 }
 

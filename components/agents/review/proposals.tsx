@@ -11,7 +11,6 @@ import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Proposal } from "@/lib/contracts/agents";
 import { isPublishable, ReviewBody } from "./review-body";
-import { REVIEW_SIZE } from "./review-dialog";
 import { useReview } from "./use-review";
 
 /** The proposals that wait for a second person: one agent's, or everyone's. */
@@ -58,7 +57,7 @@ function ProposalDialog({ proposal, onClose }: { proposal: Proposal & { source: 
     <Dialog
       open
       onOpenChange={onClose}
-      className={REVIEW_SIZE}
+      size="large"
       title={`Publish ${agent} to ${environment}`}
       description={<VisibleText text={`Proposed by ${proposed_by}${message ? `: ${message}` : "."}`} />}
       footer={

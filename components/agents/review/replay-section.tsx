@@ -13,12 +13,7 @@ export function ReplaySection({ review: { replay, progress } }: { review: Review
   if (!replay) {
     return (
       <Section title="Recorded calls">
-        <progress
-          aria-label="Replay"
-          value={progress?.done}
-          max={progress?.total}
-          className="h-2 w-full accent-accent-solid"
-        />
+        <progress aria-label="Replay" value={progress?.done} max={progress?.total} />
         <Quiet>
           {progress ? `Replaying: ${formatNumber(progress.done)} of ${formatNumber(progress.total)}` : "Replaying…"}
         </Quiet>

@@ -1,12 +1,11 @@
 import { ProblemList } from "@/components/agents/editor/problem-list";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { formatNumber } from "@/components/ui/format";
 import { SkeletonRows } from "@/components/ui/skeleton";
-import { StatTile } from "@/components/ui/stat-tile";
 import { ApiError } from "@/lib/client";
 import type { ReviewSoFar } from "@/lib/contracts/reviews";
 import { Changes, TextChanges } from "./changes";
 import { DrillsSection } from "./drills-section";
+import { Figures } from "./figures";
 import { ReplaySection } from "./replay-section";
 import { Quiet, Section } from "./section";
 
@@ -26,7 +25,6 @@ export function ReviewBody({ review, error }: ReviewBodyProps) {
   }
   const { changes, tests, replay, unused = [] } = review;
   const lint = [...review.lint, ...unused];
-  const count = (direction: string) => changes.filter((change) => change.direction === direction).length;
   const isFailing = tests.failures.length > 0;
   const testSection = (
     <Section title="Tests" tone="danger" badge={isFailing && "A failure blocks publishing"}>
@@ -34,23 +32,9 @@ export function ReviewBody({ review, error }: ReviewBodyProps) {
       <ProblemList label="Failing tests" problems={tests.failures} />
     </Section>
   );
-  const waiting = error ? "–" : undefined;
   return (
     <div className="flex flex-col gap-5">
-      <div className="grid grid-cols-2 gap-2 md:grid-cols-4">
-        <StatTile label="Gets wider" value={count("wider")} hint={`${formatNumber(count("narrower"))} narrower`} />
-        <StatTile label="Tests that pass" value={`${tests.total - tests.failures.length} of ${tests.total}`} />
-        <StatTile
-          label="Decided differently"
-          value={replay ? replay.wider + replay.narrower : waiting}
-          hint={replay && `of ${formatNumber(replay.calls)} in 7 days`}
-        />
-        <StatTile
-          label="Approvals a day"
-          value={replay?.approvals_per_day.after ?? waiting}
-          hint={replay && `${formatNumber(replay.approvals_per_day.before)} now`}
-        />
-      </div>
+      <Figures reviews={[review]} isCutShort={Boolean(error)} />
       {isFailing && testSection}
       <Changes changes={changes} />
       <DrillsSection drills={review.drills} />

@@ -1,17 +1,16 @@
 "use client";
 
 import { useState } from "react";
-import { usePropose, usePublish } from "@/components/agents/queries";
+import { usePublish } from "@/components/agents/queries";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { textOf } from "@/components/ui/form";
-import { Input } from "@/components/ui/input";
 import { toast } from "@/components/ui/toast";
+import { MessageInput } from "./message-input";
+import { obstacleTo } from "./obstacle";
 import { isPublishable, ReviewBody } from "./review-body";
 import { useReview } from "./use-review";
-
-export const REVIEW_SIZE = "md:top-[5dvh] md:max-h-[90dvh] md:max-w-3xl";
 
 type ReviewDialogProps = {
   agent: string;
@@ -32,39 +31,26 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
   const state = useReview(source, environment, pin);
   const { review } = state;
   const publish = usePublish();
-  const propose = usePropose();
   const obstacle = review && obstacleTo(review, agent, baseVersion);
 
   async function submit(values: FormData) {
     if (!review) return;
-    const body = {
-      source: review.source,
-      pin: false,
-      environment,
-      message: textOf(values, "message"),
-      base_version: review.live_version,
-    };
-    try {
-      if (review.second_person) {
-        await propose.mutateAsync(body);
-        toast.success("Proposed. Someone else can now publish it.");
-        onClose();
-        return;
-      }
-      const { version } = await publish.mutateAsync(body);
-      toast.success(`Version ${version} is live in ${environment}`);
-      onClose();
-      onPublished?.(version);
-    } catch {
-      // The mutation holds the error, and the footer shows it.
-    }
+    // The mutation holds any error, and the footer shows it.
+    const sent = await publish.mutateAsync({ review, message: textOf(values, "message") }).catch(() => undefined);
+    if (!sent) return;
+    const { version } = sent;
+    toast.success(
+      version ? `Version ${version} is live in ${environment}` : "Proposed. Someone else can now publish it.",
+    );
+    onClose();
+    if (version) onPublished?.(version);
   }
 
   return (
     <Dialog
       open
       onOpenChange={onClose}
-      className={REVIEW_SIZE}
+      size="large"
       title={`Publish ${agent} to ${environment}`}
       description={
         review &&
@@ -73,21 +59,13 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
       onSubmit={submit}
       footer={
         <div className="flex w-full flex-wrap gap-2">
-          <ErrorCallout error={publish.error ?? propose.error} className="w-full" />
-          <Input
-            name="message"
-            aria-label="Message"
-            placeholder="What changed, and why"
-            defaultValue={message}
-            maxLength={1000}
-            autoComplete="off"
-            className="flex-1 basis-40"
-          />
+          <ErrorCallout error={publish.error} className="w-full" />
+          <MessageInput defaultValue={message} />
           <Button
             type="submit"
             variant="primary"
             disabled={!isPublishable(state) || Boolean(obstacle)}
-            pending={publish.isPending || propose.isPending}
+            pending={publish.isPending}
           >
             {review?.second_person ? "Propose" : "Publish"}
           </Button>
@@ -98,10 +76,4 @@ export function ReviewDialog({ agent, environment, message, onClose, onPublished
       <ReviewBody {...state} />
     </Dialog>
   );
-}
-
-function obstacleTo(review: { agent: string; live_version: number }, agent: string, baseVersion: number | undefined) {
-  if (review.agent !== agent) return `This is the draft of ${agent}, but its text names ${review.agent}.`;
-  if (baseVersion === undefined || baseVersion === review.live_version) return undefined;
-  return `Version ${review.live_version} was published after this draft began. Take in its changes on the agent's page first.`;
 }

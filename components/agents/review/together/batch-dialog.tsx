@@ -1,0 +1,143 @@
+"use client";
+
+import { useCallback, useState } from "react";
+import { publishReviewed } from "@/components/agents/queries";
+import { Changes } from "@/components/agents/review/changes";
+import { Figures } from "@/components/agents/review/figures";
+import { MessageInput } from "@/components/agents/review/message-input";
+import { ReviewBody } from "@/components/agents/review/review-body";
+import { Section } from "@/components/agents/review/section";
+import { api } from "@/components/api/client";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { Dialog } from "@/components/ui/dialog";
+import { textOf } from "@/components/ui/form";
+import { formatNumber, plural } from "@/components/ui/format";
+import { toast } from "@/components/ui/toast";
+import { DraftRow } from "./draft-row";
+import { isWaiting, type ReviewedDraft, readyReviews, sharedChanges, whyBlocked } from "./reviewed-drafts";
+import { useBatch } from "./use-batch";
+
+type BatchDialogProps = { environment: string; agents: string[]; onClose: () => void };
+
+/** One review for many drafts. Each is still published by itself, so one that is refused holds up no other. */
+export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) {
+  const { drafts, settle } = useBatch(environment, agents);
+  const [leftOut, setLeftOut] = useState(new Set<string>());
+  const [opened, setOpened] = useState<ReviewedDraft>();
+  const [discarding, setDiscarding] = useState(false);
+  const toggle = useCallback((agent: string) => {
+    setLeftOut((before) => {
+      const after = new Set(before);
+      return after.delete(agent) ? after : after.add(agent);
+    });
+  }, []);
+
+  const chosen = drafts.filter(({ agent }) => !leftOut.has(agent));
+  const ready = readyReviews(chosen);
+  const blocked = drafts.filter(whyBlocked);
+  const waiting = drafts.filter(isWaiting).length;
+  const isBusy = waiting > 0 || settle.isPending;
+  const proposes = drafts.some(({ review }) => review?.second_person);
+
+  async function finish(some: ReviewedDraft[], act: (draft: ReviewedDraft) => unknown, outcome: string) {
+    const done = await settle.mutateAsync({ chosen: some, act });
+    if (done > 0) toast.success(`${plural(done, "draft")} ${outcome}`);
+    if (done === drafts.length) onClose();
+  }
+
+  function publish(values: FormData) {
+    const message = textOf(values, "message");
+    return finish(
+      chosen.filter((draft) => !whyBlocked(draft)),
+      ({ review }) => review && publishReviewed({ review, message }),
+      proposes ? "proposed" : `published to ${environment}`,
+    );
+  }
+
+  async function discard({ agent, draft, error }: ReviewedDraft) {
+    if (!draft) throw error;
+    const query = { revision: draft.revision };
+    await api("DELETE /api/v1/drafts/{environment}/{agent}", { params: { environment, agent }, query });
+  }
+
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      size="large"
+      title={`Publish drafts to ${environment}`}
+      description={`Each is compared with its live version.${proposes ? " A second person must publish them." : ""}`}
+      onSubmit={publish}
+      footer={
+        <div className="flex w-full flex-wrap gap-2 max-md:*:grow">
+          <MessageInput />
+          <Button disabled={isBusy || chosen.length === 0} onClick={() => setDiscarding(true)}>
+            Discard…
+          </Button>
+          <Button type="submit" variant="primary" disabled={isBusy || ready.length === 0} pending={settle.isPending}>
+            {proposes ? "Propose" : "Publish"} {plural(ready.length, "draft")}
+          </Button>
+        </div>
+      }
+    >
+      <div className="flex flex-col gap-5">
+        {waiting > 0 && (
+          <label className="text-muted">
+            Reviewed {formatNumber(drafts.length - waiting)} of {formatNumber(drafts.length)}…
+            <progress value={drafts.length - waiting} max={drafts.length} className="mt-1.5 block" />
+          </label>
+        )}
+        {blocked.length > 0 && (
+          <Callout tone="danger" title={`${plural(blocked.length, "draft")} can't be published`}>
+            The list below says why. What is live for {blocked.length === 1 ? "that agent" : "those agents"} stays live.
+          </Callout>
+        )}
+        {!isBusy && ready.length > 0 && (
+          <>
+            <Figures reviews={ready} />
+            <Changes changes={sharedChanges(ready)} />
+          </>
+        )}
+        <Section title="Drafts" badge={drafts.length}>
+          <fieldset disabled={settle.isPending} className="min-w-0 rounded-lg border">
+            <Checkbox
+              label="Include all"
+              className="w-full border-b px-3 py-2 text-muted"
+              checked={chosen.length === drafts.length}
+              onChange={({ target }) => setLeftOut(new Set(target.checked ? [] : drafts.map(({ agent }) => agent)))}
+            />
+            <ul className="divide-y">
+              {[...blocked, ...drafts.filter((draft) => !whyBlocked(draft))].map((draft) => (
+                <DraftRow
+                  key={draft.agent}
+                  reviewed={draft}
+                  environment={environment}
+                  isChosen={!leftOut.has(draft.agent)}
+                  onToggle={toggle}
+                  onOpen={setOpened}
+                />
+              ))}
+            </ul>
+          </fieldset>
+        </Section>
+      </div>
+      {opened && (
+        <Dialog open onOpenChange={() => setOpened(undefined)} size="large" title={`The draft of ${opened.agent}`}>
+          <ReviewBody review={opened.review} error={opened.error} />
+        </Dialog>
+      )}
+      <ConfirmDialog
+        open={discarding}
+        onOpenChange={setDiscarding}
+        title={`Discard ${plural(chosen.length, "draft")}?`}
+        description={`Everyone's unpublished edits to the ticked drafts in ${environment} are lost. What is live stays live.`}
+        confirmLabel="Discard"
+        danger
+        onConfirm={() => finish(chosen, discard, "discarded")}
+      />
+    </Dialog>
+  );
+}
