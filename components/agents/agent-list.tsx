@@ -1,7 +1,6 @@
 "use client";
 
 import { Bot, Plus, Upload } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
@@ -9,6 +8,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { SearchInput } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -30,7 +30,7 @@ export function AgentList() {
   const [creating, setCreating] = useState(false);
   const create = useCan("agents.write") && (
     <>
-      <ButtonLink href="/import" prefetch={false}>
+      <ButtonLink href="/import">
         <Upload /> Import
       </ButtonLink>
       <Button variant="primary" onClick={() => setCreating(true)}>
@@ -55,12 +55,7 @@ export function AgentList() {
         description="Each has one policy: what it may do, and what needs a person."
         actions={
           <>
-            <ButtonLink
-              href="/inbox/fatigue"
-              prefetch={false}
-              variant="ghost"
-              className="max-md:order-last max-md:px-1"
-            >
+            <ButtonLink href="/inbox/fatigue" variant="ghost" className="max-md:order-last max-md:px-1">
               Approval fatigue
             </ButtonLink>
             {create}
@@ -118,7 +113,7 @@ function AgentRow({ name, description, tools, live, drafts }: Row) {
   return (
     <Tr>
       <Td className="py-2.5">
-        <Link href={studioPath(name, env ? { env } : {})} prefetch={false} className={`${rowLink} wrap-anywhere`}>
+        <Link href={studioPath(name, env ? { env } : {})} className={`${rowLink} wrap-anywhere`}>
           {name}
         </Link>
         {description && (

@@ -2,11 +2,11 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, ShieldPlus } from "lucide-react";
-import Link from "next/link";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { Link } from "@/components/ui/link";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AuditEvent } from "@/lib/ledger/event";
 import { studioPath } from "./paths";
@@ -55,7 +55,7 @@ export function DeniedCallActions({ event }: { event: AuditEvent }) {
               </li>
             )}
           </ul>
-          <Link href={studioPath(agent, { env: environment })} prefetch={false} className="link touch-target">
+          <Link href={studioPath(agent, { env: environment })} className="link touch-target">
             Open the draft
           </Link>
         </Callout>

@@ -1,4 +1,3 @@
-import { errorMessage } from "@/components/ui/callout";
 import { toast } from "@/components/ui/toast";
 import { exportPolicy } from "@/lib/policy/export";
 import { zipOf } from "@/lib/policy/export/zip";
@@ -14,6 +13,6 @@ export function downloadPolicy(name: string, source: string): void {
     link.click();
     URL.revokeObjectURL(link.href);
   } catch (error) {
-    toast.error(errorMessage(error));
+    toast.failure(error);
   }
 }

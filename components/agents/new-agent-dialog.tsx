@@ -1,13 +1,13 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useEnvironments } from "@/components/api/environments";
+import { EnvironmentSelect } from "@/components/api/environment-select";
 import { fieldErrors } from "@/components/api/field-errors";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
-import { Input, Select } from "@/components/ui/input";
+import { Input } from "@/components/ui/input";
 import { writePolicy } from "@/lib/policy/editing/write";
 import { TEMPLATES } from "@/lib/policy/templates";
 import { studioPath } from "./paths";
@@ -23,7 +23,6 @@ const STARTS = [BLANK, ...TEMPLATES];
 
 export function NewAgentDialog({ onClose }: { onClose: () => void }) {
   const router = useRouter();
-  const environments = useEnvironments();
   const begin = useBeginAgent();
   const { fields, rest } = fieldErrors(begin.error, "agent");
 
@@ -58,11 +57,7 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }) {
           />
         </Field>
         <Field label="Environment">
-          <Select name="environment">
-            {environments.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </Select>
+          <EnvironmentSelect />
         </Field>
         <FieldGroup label="Start from">
           <div className="divide-y rounded-lg border">

@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { formatNumber, plural } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Segmented } from "@/components/ui/segmented";
@@ -131,7 +131,7 @@ function CheckSection({ title, meaning, tone, count, lines }: Check) {
           {lines.map(({ key, name, about, time, href }) => (
             <li key={key} className="flex flex-wrap items-baseline gap-x-3 px-3 py-2">
               {href ? (
-                <Link href={href} prefetch={false} className="link touch-target">
+                <Link href={href} className="link touch-target">
                   <VisibleText text={name} />
                 </Link>
               ) : (

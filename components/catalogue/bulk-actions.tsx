@@ -2,7 +2,6 @@
 
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { errorMessage } from "@/components/ui/callout";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
@@ -20,10 +19,7 @@ export function BulkActions({ names, onClear }: { names: string[]; onClear: () =
   const [asking, setAsking] = useState<"group" | "removal">();
   const count = plural(names.length, "tool");
   const set = (labels: { triage?: Triage; sensitive?: boolean }) =>
-    describe.mutateAsync({ names, ...labels }).then(
-      () => toast.success(`${count} updated`),
-      (error) => toast.error(errorMessage(error)),
-    );
+    describe.mutateAsync({ names, ...labels }).then(() => toast.success(`${count} updated`), toast.failure);
 
   return (
     <section

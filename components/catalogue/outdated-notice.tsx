@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useCan } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
-import { Callout, errorMessage } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { plural } from "@/components/ui/format";
 import { toast } from "@/components/ui/toast";
 import { useOutdated, useUpdateDrafts } from "./queries";
@@ -23,7 +23,7 @@ export function OutdatedNotice() {
       const onClick = () => router.push(`/matrix?env=${items[0]?.environment ?? "production"}&drafts=open`);
       toast.success(`${plural(items.length, "draft")} updated`, { label: "Review", onClick });
     } catch (error) {
-      toast.error(errorMessage(error));
+      toast.failure(error);
     }
   }
 

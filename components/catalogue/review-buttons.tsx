@@ -3,7 +3,6 @@
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
-import { errorMessage } from "@/components/ui/callout";
 import { toast } from "@/components/ui/toast";
 import type { ToolSummary } from "@/lib/contracts/catalogue";
 import { useReviewTools } from "./queries";
@@ -28,9 +27,7 @@ export function ReviewButtons({ tool }: { tool: ToolSummary }) {
         size="sm"
         aria-label={`${label} ${tool.name}`}
         disabled={review.isPending}
-        onClick={() =>
-          review.mutateAsync({ decision, shown: [tool] }).catch((error) => toast.error(errorMessage(error)))
-        }
+        onClick={() => review.mutateAsync({ decision, shown: [tool] }).catch(toast.failure)}
       >
         {label}
       </Button>

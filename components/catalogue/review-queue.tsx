@@ -11,13 +11,13 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { plural } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ToolSummary } from "@/lib/contracts/catalogue";
 import { DefinitionDiff } from "./definition-diff";
 import { senderOf } from "./labels";
 import { useReviewTools, useTool } from "./queries";
 import { ReviewButtons } from "./review-buttons";
-import { useFirstFew } from "./use-first-few";
 
 type QueueProps = { tools: ToolSummary[]; onOpen: (name: string) => void };
 

@@ -8,12 +8,12 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { plural } from "@/components/ui/format";
 import { SearchInput, Select } from "@/components/ui/input";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ToolSummary } from "@/lib/contracts/catalogue";
 import { BulkActions } from "./bulk-actions";
 import { searchFor, TRIAGE_WORDS } from "./labels";
-import { useFirstFew } from "./use-first-few";
 
 const hasKindsToConfirm = (tool: ToolSummary) => !tool.kinds_confirmed && Object.keys(tool.kinds).length > 0;
 

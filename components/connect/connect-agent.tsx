@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { api } from "@/components/api/client";
 import { useCreateKey } from "@/components/settings/queries";
 import { agentPath } from "@/components/shell/paths";
@@ -11,6 +10,7 @@ import { Code, CodeBlock } from "@/components/ui/code-block";
 import { Field } from "@/components/ui/field";
 import { Form, textOf } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlState } from "@/components/ui/use-url-state";

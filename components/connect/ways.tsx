@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code-block";
+import { Link } from "@/components/ui/link";
 import {
   type Connection,
   gatewayConfig,

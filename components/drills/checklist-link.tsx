@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { drillsPath } from "@/lib/policy/drills/patterns";
 import { type Place, useChecklist } from "./queries";
 
@@ -6,7 +6,7 @@ export function ChecklistLink(place: Place) {
   const items = useChecklist(place).data?.items;
   const passing = items?.filter(({ status }) => status === "pass");
   return (
-    <Link href={drillsPath(place)} prefetch={false} className="link touch-target text-xs">
+    <Link href={drillsPath(place)} className="link touch-target text-xs">
       Go-live checklist{items && `: ${passing?.length} of ${items.length}`}
     </Link>
   );

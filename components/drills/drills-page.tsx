@@ -3,7 +3,6 @@
 import { Target } from "lucide-react";
 import { useCan } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
-import { errorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
@@ -73,7 +72,7 @@ function RunButton({ place }: { place: Place }) {
   const record = () =>
     run.mutate(undefined, {
       onSuccess: (score) => toast.success(`Recorded: ${rateText(score)} blocked`),
-      onError: (error) => toast.error(errorMessage(error)),
+      onError: toast.failure,
     });
   return (
     <Button pending={run.isPending} onClick={record}>

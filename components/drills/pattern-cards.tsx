@@ -1,9 +1,9 @@
-import { ChevronRight } from "lucide-react";
 import { studioPath } from "@/components/agents/paths";
 import { useCan } from "@/components/api/viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Card, CardHeader } from "@/components/ui/card";
+import { Details } from "@/components/ui/details";
 import { plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import { PATTERN_TITLES, PATTERNS } from "@/lib/policy/drills/patterns";
@@ -97,16 +97,21 @@ export function AllDrills({ report }: { report: DrillReport }) {
       <CardHeader title="All drills" />
       <div className="divide-y">
         {groupsOf(report).map(({ title, all, standing }) => (
-          <details key={title} className="group">
-            <summary className="flex min-h-11 cursor-pointer items-center gap-2 px-4 hover:bg-hover">
-              <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
-              <span className="grow">{title}</span>
-              <span className="shrink-0 text-muted text-xs tabular-nums">{standing}</span>
-            </summary>
+          <Details
+            key={title}
+            className="min-h-11 gap-2 px-4 hover:bg-subtle"
+            summary={
+              <>
+                {" "}
+                <span className="grow">{title}</span>
+                <span className="shrink-0 text-muted text-xs tabular-nums">{standing}</span>
+              </>
+            }
+          >
             <div className="border-t md:pl-6">
               <DrillList drills={all} />
             </div>
-          </details>
+          </Details>
         ))}
       </div>
     </Card>

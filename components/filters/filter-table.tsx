@@ -1,7 +1,6 @@
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { errorMessage } from "@/components/ui/callout";
 import { formatNumber, formatPercent } from "@/components/ui/format";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { toast } from "@/components/ui/toast";
@@ -19,7 +18,7 @@ export function FilterTable({ place, filters, calls, onNarrow }: FilterTableProp
   const enforce = ({ direction, filter }: FilterName) =>
     edit.mutate(
       { op: "set", path: ["filters", direction, "modes", filter], value: "enforce" },
-      { onError: (error) => toast.error(errorMessage(error)) },
+      { onError: toast.failure },
     );
 
   return (

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { FilterHit } from "@/lib/contracts/filters";
@@ -33,11 +33,7 @@ export function HitRow({ place, hit }: { place: Place; hit: FilterHit }) {
           {hit.request_id && (
             <>
               {" · "}
-              <Link
-                prefetch={false}
-                className="link"
-                href={`${requestPath(hit.request_id)}?event=${encodeURIComponent(hit.id)}`}
-              >
+              <Link className="link" href={`${requestPath(hit.request_id)}?event=${encodeURIComponent(hit.id)}`}>
                 Timeline
               </Link>
             </>

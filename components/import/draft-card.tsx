@@ -5,20 +5,19 @@ import { useState } from "react";
 import { YamlEditor } from "@/components/agents/editor/yaml-editor";
 import { studioPath } from "@/components/agents/paths";
 import { useBeginAgent } from "@/components/agents/queries";
-import { useEnvironments } from "@/components/api/environments";
+import { EnvironmentSelect } from "@/components/api/environment-select";
 import { fieldErrors } from "@/components/api/field-errors";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { Form, textOf } from "@/components/ui/form";
-import { Input, Select } from "@/components/ui/input";
+import { Input } from "@/components/ui/input";
 import { applyEdits } from "@/lib/policy/editing/edits";
 import type { Imported } from "@/lib/policy/import";
 
 export function DraftCard({ imported }: { imported: Imported }) {
   const router = useRouter();
-  const environments = useEnvironments();
   const begin = useBeginAgent();
   const { fields, rest } = fieldErrors(begin.error, "agent");
   const [typed, setTyped] = useState<string>();
@@ -51,11 +50,7 @@ export function DraftCard({ imported }: { imported: Imported }) {
               />
             </Field>
             <Field label="Environment">
-              <Select name="environment">
-                {environments.map((environment) => (
-                  <option key={environment}>{environment}</option>
-                ))}
-              </Select>
+              <EnvironmentSelect />
             </Field>
           </div>
           <ErrorCallout error={rest} />

@@ -1,7 +1,7 @@
-import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
+import { Details } from "@/components/ui/details";
+import { Link } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { OutcomeBadge } from "@/components/ui/tier-badge";
@@ -49,7 +49,7 @@ export function Background({ approval, query }: { approval: Approval; query: Ret
             {steps.map((step) => (
               <Step key={step.id} step={step} />
             ))}
-            <Link href={requestPath(request_id)} prefetch={false} className="link touch-target self-start text-xs">
+            <Link href={requestPath(request_id)} className="link touch-target self-start text-xs">
               Open the timeline
             </Link>
           </Section>
@@ -71,17 +71,21 @@ function Step({ step }: { step: ApprovalBackground["steps"][number] }) {
     );
   }
   return (
-    <details>
-      <summary className="flex items-center gap-2 max-md:min-h-11">
-        <ChevronRight className="size-4 shrink-0 text-muted [[open]_&]:rotate-90" />
-        <VisibleText text={tool} />
-        <span className="min-w-0 flex-1 truncate text-muted text-xs">
-          <VisibleText text={inOneLine(args)} className="whitespace-nowrap" />
-        </span>
-        {outcome === "approval" ? <Badge tone="warning">Asked</Badge> : <OutcomeBadge outcome={outcome} />}
-      </summary>
+    <Details
+      className="gap-2 max-md:min-h-11"
+      summary={
+        <>
+          {" "}
+          <VisibleText text={tool} />
+          <span className="min-w-0 flex-1 truncate text-muted text-xs">
+            <VisibleText text={inOneLine(args)} className="whitespace-nowrap" />
+          </span>
+          {outcome === "approval" ? <Badge tone="warning">Asked</Badge> : <OutcomeBadge outcome={outcome} />}
+        </>
+      }
+    >
       <ValueView value={args} className="mt-1.5 mb-1 pl-6" />
-    </details>
+    </Details>
   );
 }
 

@@ -59,7 +59,7 @@ export function Inbox() {
       >
         <div className="flex items-center justify-between">
           <PageHeader title="Inbox" />
-          <ButtonLink href="/inbox/fatigue" prefetch={false} variant="ghost" size="sm">
+          <ButtonLink href="/inbox/fatigue" variant="ghost" size="sm">
             <Gauge />
             Fatigue
           </ButtonLink>

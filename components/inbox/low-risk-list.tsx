@@ -1,8 +1,8 @@
 import { ScrollText } from "lucide-react";
-import Link from "next/link";
 import { requestPath } from "@/components/shell/paths";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { TierBadge } from "@/components/ui/tier-badge";
@@ -32,7 +32,7 @@ export function LowRiskList() {
                   <VisibleText text={call.tool ?? ""} className="font-semibold" />
                 </p>
                 {call.request_id && (
-                  <Link href={requestPath(call.request_id)} prefetch={false} className="absolute inset-0">
+                  <Link href={requestPath(call.request_id)} className="absolute inset-0">
                     <span className="sr-only">Timeline of {call.request_id}</span>
                   </Link>
                 )}

@@ -1,6 +1,5 @@
 import { useEffect, useId, useRef } from "react";
 import { Button, buttonStyles } from "@/components/ui/button";
-import { errorMessage } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
 import { toast } from "@/components/ui/toast";
 import { ValueView } from "@/components/ui/value-view";
@@ -39,8 +38,7 @@ export function RequestCard({ approval, place }: { approval: Approval; place: st
   }, [isSelected]);
 
   // A toast, since the card of a request that someone else has answered is about to leave the list.
-  const approve = () =>
-    answer.mutateAsync({ decision: "approve", digest }).catch((error) => toast.error(errorMessage(error)));
+  const approve = () => answer.mutateAsync({ decision: "approve", digest }).catch(toast.failure);
   const isPending = status === "pending";
   return (
     <article

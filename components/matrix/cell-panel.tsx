@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useState } from "react";
 import { studioPath } from "@/components/agents/paths";
 import { useCan } from "@/components/api/viewer";
@@ -12,6 +11,7 @@ import { GrantEditor } from "@/components/policy-forms/grants/grant-editor";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { DialogActions, Sheet } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/query-state";
 import { useUnsavedGuard } from "@/components/ui/use-unsaved-guard";
 import { VisibleText } from "@/components/ui/visible-text";

@@ -4,13 +4,12 @@ import { Bot, Download, SearchX } from "lucide-react";
 import { lazy, Suspense, useMemo, useRef, useState } from "react";
 import { ReviewDrafts } from "@/components/agents/review/review-drafts";
 import { api } from "@/components/api/client";
-import { useEnvironments } from "@/components/api/environments";
+import { EnvironmentSelect } from "@/components/api/environment-select";
 import { useCan } from "@/components/api/viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { plural } from "@/components/ui/format";
-import { Select } from "@/components/ui/input";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
@@ -28,7 +27,6 @@ const CellPanel = lazy(async () => ({ default: (await import("./cell-panel")).Ce
 export function MatrixPage() {
   const [{ env, drafts }, setPage] = useUrlState({ env: "production", drafts: "" });
   const query = useMatrix(env);
-  const environments = useEnvironments();
   const canWrite = useCan("agents.write");
   const isSaving = usePendingEdits(env).length > 0;
   const edited = query.data?.agents.filter(({ changed }) => changed).map(({ name }) => name) ?? [];
@@ -40,11 +38,7 @@ export function MatrixPage() {
 
   const actions = (
     <>
-      <Select aria-label="Environment" value={env} onChange={({ target }) => setPage({ env: target.value })}>
-        {[...new Set([...environments, env])].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
+      <EnvironmentSelect value={env} onChange={({ target }) => setPage({ env: target.value })} />
       <Menu
         trigger={
           <Button className="max-md:px-3">

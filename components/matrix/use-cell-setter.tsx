@@ -1,7 +1,6 @@
 "use client";
 
 import { useState } from "react";
-import { errorMessage } from "@/components/ui/callout";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { plural } from "@/components/ui/format";
 import { tierLooks } from "@/components/ui/tier-badge";
@@ -34,7 +33,7 @@ export function useCellSetter(environment: string, layout: Layout, onDone: () =>
     const edit = { tools: tools.map(({ name }) => name), agents: agents.map(({ name }) => name), set: setting };
     const hasConditions = tools.some((tool) => agents.some((agent) => layout.cellAt(tool, agent).conditions));
     if (count === 1 && !leftOut && !hasConditions) {
-      return void editing.mutateAsync(edit).catch((error) => toast.error(errorMessage(error)));
+      return void editing.mutateAsync(edit).catch(toast.failure);
     }
     const what = `${plural(tools.length, "tool")} for ${plural(agents.length, "agent")}`;
     const fate =

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
@@ -8,6 +7,7 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { Textarea } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -81,7 +81,7 @@ function AlertRow({ alert }: { alert: Alert }) {
           {canReadLog && (
             <>
               {" · "}
-              <Link href={events} prefetch={false} className="link">
+              <Link href={events} className="link">
                 See the events
               </Link>
             </>
@@ -93,9 +93,7 @@ function AlertRow({ alert }: { alert: Alert }) {
           {status === "open" && (
             <Button
               pending={update.isPending && !isResolving}
-              onClick={() =>
-                update.mutate({ status: "acknowledged" }, { onError: ({ message }) => toast.error(message) })
-              }
+              onClick={() => update.mutate({ status: "acknowledged" }, { onError: toast.failure })}
             >
               Acknowledge
             </Button>

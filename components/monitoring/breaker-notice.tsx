@@ -15,7 +15,7 @@ export function BreakerNotice() {
       tone={level === 1 ? "warning" : "severe"}
       title={<VisibleText text={`Level ${level} for ${describeScope(scope)}: ${LEVEL_EFFECTS[level]}`} />}
       action={
-        <ButtonLink href={monitoringPath(environment)} prefetch={false} size="sm" className="max-md:w-full">
+        <ButtonLink href={monitoringPath(environment)} size="sm" className="max-md:w-full">
           Open monitoring
         </ButtonLink>
       }

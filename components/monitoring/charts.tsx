@@ -1,7 +1,7 @@
-import Link from "next/link";
 import { lazy, Suspense } from "react";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
+import { Link } from "@/components/ui/link";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Dashboard, Metric } from "@/lib/contracts/dashboards";
 import { auditPath, type Filters, formatMetric, MARKERS, METRICS } from "./metrics";
@@ -28,7 +28,6 @@ export function Charts({ dashboard, filters }: { dashboard: Dashboard; filters?:
               {filters ? (
                 <Link
                   href={auditPath({ ...filters, ...look.filters })}
-                  prefetch={false}
                   className="link touch-target text-xs tabular-nums"
                 >
                   {figure}

@@ -2,13 +2,12 @@
 
 import { Gauge, OctagonX, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
-import { useEnvironments } from "@/components/api/environments";
+import { EnvironmentSelect } from "@/components/api/environment-select";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { formatNumber } from "@/components/ui/format";
-import { Select } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { Segmented } from "@/components/ui/segmented";
@@ -38,7 +37,6 @@ export function Monitoring({ agent }: { agent?: string }) {
     to: address.to || undefined,
   });
   const environment = address.environment || query.data?.environment || "production";
-  const environments = new Set([...useEnvironments(), environment]);
   const [dialog, setDialog] = useState<"level" | "stop" | "thresholds">();
   const close = () => setDialog(undefined);
   const canTighten = useCan("breaker.tighten");
@@ -46,7 +44,7 @@ export function Monitoring({ agent }: { agent?: string }) {
   const breaker = query.data?.breaker;
 
   const actions = (
-    <div className="flex flex-wrap gap-2 max-md:w-[calc(100vw-2rem)] max-md:*:flex-auto">
+    <div className="flex grow flex-wrap gap-2 max-md:*:flex-auto">
       {canRunSamples && environment === "demo" && <RogueButton />}
       {breaker && (
         <Button onClick={() => setDialog("thresholds")}>
@@ -76,16 +74,11 @@ export function Monitoring({ agent }: { agent?: string }) {
       <Restrictions agent={agent} />
       <Alerts agent={agent} />
       <div className="flex flex-wrap items-center justify-between gap-2">
-        <Select
-          aria-label="Environment"
+        <EnvironmentSelect
           className="max-md:w-full"
           value={environment}
           onChange={({ target }) => set({ environment: target.value })}
-        >
-          {[...environments].map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </Select>
+        />
         <Segmented
           label="Time range"
           className="max-md:w-full"

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Card, CardHeader } from "@/components/ui/card";
 import { formatCompact, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { StatTile } from "@/components/ui/stat-tile";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
@@ -71,7 +71,7 @@ function Named({ name, detail, filters }: { name: string; detail: string; filter
   return (
     <Td className="wrap-anywhere">
       {filters ? (
-        <Link href={auditPath(filters)} prefetch={false} className={rowLink}>
+        <Link href={auditPath(filters)} className={rowLink}>
           {text}
         </Link>
       ) : (
@@ -157,11 +157,7 @@ export function AgentTotals({ dashboard, range }: PanelProps & { range: string }
       {dashboard.agents.map(({ name, calls, denied, errors, tokens }) => (
         <Tr key={name}>
           <Td className="wrap-anywhere">
-            <Link
-              href={`${monitoringPath(dashboard.environment, name)}&range=${range}`}
-              prefetch={false}
-              className={rowLink}
-            >
+            <Link href={`${monitoringPath(dashboard.environment, name)}&range=${range}`} className={rowLink}>
               {name}
             </Link>
           </Td>

@@ -9,13 +9,10 @@ export function RogueButton() {
   const router = useRouter();
   const rogue = useGoRogue();
   const start = () =>
-    rogue.mutateAsync().then(
-      ({ agent }) => {
-        toast.info("A sample agent is looping. Watch the breaker contain it, which takes about a minute.");
-        router.push(`${monitoringPath("demo", agent)}&range=1h`);
-      },
-      (error) => toast.error(error.message),
-    );
+    rogue.mutateAsync().then(({ agent }) => {
+      toast.info("A sample agent is looping. Watch the breaker contain it, which takes about a minute.");
+      router.push(`${monitoringPath("demo", agent)}&range=1h`);
+    }, toast.failure);
   return (
     <Button pending={rogue.isPending} onClick={start}>
       <Flame /> Go rogue

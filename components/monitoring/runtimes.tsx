@@ -42,7 +42,7 @@ export function RuntimesPage() {
         description="What each has really loaded, as it last reported."
         actions={
           <SearchInput
-            className="max-md:w-[calc(100vw-2rem)]"
+            className="max-md:grow"
             aria-label="Search runtimes"
             placeholder="Name, agent or key"
             defaultValue={search}
@@ -68,7 +68,7 @@ export function RuntimesPage() {
 
 export function RuntimesPanel({ environment, agent }: { environment: string; agent?: string }) {
   const all = (
-    <ButtonLink href={`/runtimes?${new URLSearchParams({ search: agent ?? environment })}`} prefetch={false} size="sm">
+    <ButtonLink href={`/runtimes?${new URLSearchParams({ search: agent ?? environment })}`} size="sm">
       See all
     </ButtonLink>
   );

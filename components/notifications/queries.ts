@@ -1,12 +1,11 @@
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
-import { errorMessage } from "@/components/ui/callout";
 import { toast } from "@/components/ui/toast";
 import type { Sent } from "@/lib/contracts";
 import type { Delivery } from "@/lib/contracts/notifications";
 
 const meta = { topics: ["notifications" as const] };
-const onError = (error: unknown) => toast.error(errorMessage(error));
+const onError = toast.failure;
 
 export const useChannels = () =>
   useQuery({ queryKey: ["notifications", "channels"], queryFn: () => api("GET /api/v1/notifications/channels") });

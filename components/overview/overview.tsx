@@ -27,7 +27,7 @@ export function Overview() {
     <div className="grid gap-2 md:flex">
       <RunSamplesButton />
       <RogueButton />
-      <ButtonLink href="/connect" prefetch={false}>
+      <ButtonLink href="/connect">
         <Plug /> Connect your agent
       </ButtonLink>
     </div>

@@ -1,10 +1,10 @@
 import { Route } from "lucide-react";
-import Link from "next/link";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatNumber } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -42,7 +42,6 @@ function RequestRow({ request }: { request: RequestSummary }) {
     <li>
       <Link
         href={requestPath(request_id)}
-        prefetch={false}
         className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 -outline-offset-2 hover:bg-subtle"
       >
         <div className="min-w-0 flex-1 basis-full lg:basis-0">

@@ -1,7 +1,6 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import Link from "next/link";
 import { useState } from "react";
 import type { AgentDraft } from "@/components/agents/draft/use-draft";
 import { api } from "@/components/api/client";
@@ -9,6 +8,7 @@ import { useCatalogue } from "@/components/catalogue/queries";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { FieldGroup } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { VisibleText } from "@/components/ui/visible-text";
 import { summariseGrant, withGrant } from "@/lib/policy/grants";
 import type { JsonObject } from "@/lib/policy/json";

@@ -10,7 +10,7 @@ export function ReviewLink({ requestId }: { requestId: string }) {
   const review = waiting ?? reviews[0];
   if (!review) return null;
   return (
-    <ButtonLink href={reviewPath(review.id)} prefetch={false} variant={waiting ? "primary" : "secondary"}>
+    <ButtonLink href={reviewPath(review.id)} variant={waiting ? "primary" : "secondary"}>
       <ScanSearch /> {waiting ? "Review the work" : "See the review"}
     </ButtonLink>
   );

@@ -1,10 +1,10 @@
 "use client";
 
 import { ScanSearch } from "lucide-react";
-import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code-block";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { LoadMore } from "@/components/ui/load-more";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
@@ -63,7 +63,6 @@ function ReviewRow({ review }: { review: ReviewSummary }) {
     <li>
       <Link
         href={reviewPath(id)}
-        prefetch={false}
         className="flex flex-wrap items-center gap-x-4 gap-y-1.5 px-4 py-3 -outline-offset-2 hover:bg-hover"
       >
         <span className="min-w-0 flex-1 basis-64">

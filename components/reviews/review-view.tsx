@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
 import { requestPath } from "@/components/shell/paths";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { plural } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -47,11 +47,7 @@ function Review({ review }: { review: TaskReview }) {
             <RelativeTime time={review.opened_at} />
           </>
         }
-        actions={
-          <ButtonLink href={requestPath(request_id)} prefetch={false}>
-            Timeline
-          </ButtonLink>
-        }
+        actions={<ButtonLink href={requestPath(request_id)}>Timeline</ButtonLink>}
       />
       <Verdict review={review} />
       {incomplete && <Callout tone="warning">{incomplete}</Callout>}
@@ -102,7 +98,6 @@ function Denials({ review: { denied, request_id } }: { review: TaskReview }) {
           <li key={event_id}>
             <Link
               href={`${requestPath(request_id)}?event=${encodeURIComponent(event_id)}`}
-              prefetch={false}
               className="block px-4 py-2.5 -outline-offset-2 hover:bg-hover"
             >
               <VisibleText text={tool} className="block font-mono text-muted text-xs" />

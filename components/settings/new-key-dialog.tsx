@@ -1,5 +1,4 @@
-import Link from "next/link";
-import { useEnvironments } from "@/components/api/environments";
+import { EnvironmentSelect } from "@/components/api/environment-select";
 import { fieldErrors } from "@/components/api/field-errors";
 import { useAgentNames } from "@/components/shell/queries";
 import { ErrorCallout } from "@/components/ui/callout";
@@ -8,7 +7,8 @@ import { Code } from "@/components/ui/code-block";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
-import { Input, Select } from "@/components/ui/input";
+import { Input } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
 import { chosenExpiry, ExpiryField } from "./expiry-field";
 import { useCreateKey } from "./queries";
 import { SecretDialog } from "./secret-dialog";
@@ -16,7 +16,6 @@ import { SecretDialog } from "./secret-dialog";
 export function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const create = useCreateKey();
   const agents = useAgentNames();
-  const environments = useEnvironments();
   const { fields, rest } = fieldErrors(create.error, "name", "agents");
 
   if (create.data) {
@@ -63,11 +62,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         </FieldGroup>
         <div className="grid grid-cols-2 gap-3">
           <Field label="Environment">
-            <Select name="environment">
-              {environments.map((name) => (
-                <option key={name}>{name}</option>
-              ))}
-            </Select>
+            <EnvironmentSelect />
           </Field>
           <ExpiryField />
         </div>

@@ -1,18 +1,17 @@
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ComponentProps } from "react";
 import { formatCompact } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import type { Section } from "./navigation";
 import { usePendingCount } from "./queries";
 
 export const navRow =
   "flex h-11 w-full shrink-0 items-center gap-2.5 rounded-md px-2 font-medium text-muted -outline-offset-2 hover:bg-hover hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink md:h-8 [&>svg]:size-4 [&>svg]:shrink-0";
 
-/** Not prefetched: that would download every page's script on a phone that came for one. */
 export function NavLink({ href, ...props }: ComponentProps<typeof Link> & { href: string }) {
   const path = usePathname();
   const current = path === href || path.startsWith(`${href}/`);
-  return <Link href={href} prefetch={false} aria-current={current ? "page" : undefined} {...props} />;
+  return <Link href={href} aria-current={current ? "page" : undefined} {...props} />;
 }
 
 export function NavRow({ section: { href, label, icon: Icon } }: { section: Section }) {

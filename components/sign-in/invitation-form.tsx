@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import { fieldErrors } from "@/components/api/field-errors";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Form, textOf } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { EntryCard, useLinkToken } from "./entry-frame";
 import { NewPasswordField } from "./new-password-field";
 import { useAcceptInvitation } from "./queries";

@@ -1,11 +1,12 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/viewer";
 import { agentPath } from "@/components/shell/paths";
 import { Callout } from "@/components/ui/callout";
 import { Code, CodeBlock } from "@/components/ui/code-block";
+import { Details } from "@/components/ui/details";
 import { formatBytes, formatDateTime, formatDuration, formatNumber } from "@/components/ui/format";
 import { KeyValue, KeyValueList } from "@/components/ui/key-value";
+import { Link } from "@/components/ui/link";
 import { OutcomeBadge, TierBadge } from "@/components/ui/tier-badge";
 import { LongText, ValueView } from "@/components/ui/value-view";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -77,10 +78,9 @@ export function EventDetail({ event, children }: { event: StoredEvent; children?
         <KeyValue label="Happened">{formatDateTime(event.occurred_at)}</KeyValue>
         <KeyValue label="Stored">{formatDateTime(event.received_at)}</KeyValue>
       </KeyValueList>
-      <details>
-        <summary className="touch-target w-fit text-muted text-xs hover:text-ink">The event as stored</summary>
+      <Details summary="The event as stored" className="w-fit text-muted text-xs hover:text-ink">
         <CodeBlock code={JSON.stringify(event, null, 2)} label="the event's JSON" className="mt-2" />
-      </details>
+      </Details>
     </div>
   );
 }
@@ -94,7 +94,7 @@ function PolicyLink({ agent = "", version }: StoredEvent) {
   const name = <VisibleText text={version ? `${agent}, version ${version}` : agent} />;
   if (!canOpen) return name;
   return (
-    <Link href={`${agentPath(agent)}${version ? `?version=${version}` : ""}`} prefetch={false} className="link">
+    <Link href={`${agentPath(agent)}${version ? `?version=${version}` : ""}`} className="link">
       {name}
     </Link>
   );

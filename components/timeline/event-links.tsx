@@ -26,7 +26,7 @@ export function EventLinks({ event }: { event: StoredEvent }) {
   return (
     <div className="flex flex-wrap gap-2">
       {links.map(({ label, href }) => (
-        <ButtonLink key={label} href={href} prefetch={false} size="sm">
+        <ButtonLink key={label} href={href} size="sm">
           {label}
         </ButtonLink>
       ))}

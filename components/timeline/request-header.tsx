@@ -1,9 +1,9 @@
-import Link from "next/link";
 import { StopTaskButton } from "@/components/monitoring/stop-task-button";
 import { ReviewLink } from "@/components/reviews/review-link";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { RelativeTime, useClock } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -37,7 +37,7 @@ export function RequestHeader({ requestId, story }: { requestId: string; story: 
             {parent && (
               <>
                 {" · "}
-                <Link href={requestPath(parent)} prefetch={false} className="link">
+                <Link href={requestPath(parent)} className="link">
                   Started by another request
                 </Link>
               </>

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import { requestPath } from "@/components/shell/paths";
 import { Card, CardHeader } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { LoggedRequest } from "./queries";
 
@@ -12,11 +12,7 @@ export function SubRequests({ requests }: { requests: LoggedRequest["sub_request
       <ul aria-label="Sub-agents" className="divide-y">
         {requests.map(({ request_id, agent }) => (
           <li key={request_id}>
-            <Link
-              href={requestPath(request_id)}
-              prefetch={false}
-              className="block px-4 py-2.5 -outline-offset-2 hover:bg-subtle"
-            >
+            <Link href={requestPath(request_id)} className="block px-4 py-2.5 -outline-offset-2 hover:bg-subtle">
               <VisibleText text={agent ?? "Request"} className="block font-medium text-accent" />{" "}
               <VisibleText text={request_id} className="font-mono text-muted text-xs" />
             </Link>

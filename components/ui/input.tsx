@@ -28,8 +28,8 @@ export function Textarea({ className, ...props }: ComponentProps<"textarea">) {
 
 export function Select({ className, ...props }: ComponentProps<"select">) {
   return (
-    <div className={cn("relative", className)}>
-      <select {...useFieldControl()} className={cn(control, "h-11 appearance-none pr-7 md:h-8")} {...props} />
+    <div className={cn("relative min-w-0", className)}>
+      <select {...useFieldControl()} className={cn(control, "h-11 appearance-none truncate pr-7 md:h-8")} {...props} />
       <ChevronsUpDown className="pointer-events-none absolute top-1/2 right-2 size-3.5 -translate-y-1/2 text-muted" />
     </div>
   );

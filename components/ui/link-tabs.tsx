@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { cn } from "./cn";
+import { Link } from "./link";
 import { tab, tabList } from "./tab-styles";
 
 type LinkTabsProps = { label: string; tabs: readonly { href: string; label: ReactNode }[]; className?: string };

@@ -1,7 +1,7 @@
 import { ChevronLeft } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
+import { Link } from "./link";
 
 const widths = { narrow: "max-w-3xl", normal: "max-w-6xl", full: "" };
 
@@ -30,7 +30,7 @@ type PageHeaderProps = {
 export function PageHeader({ title, description, badges, actions, back }: PageHeaderProps) {
   return (
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
-      <div className="min-w-0 flex-1 basis-56">
+      <div className="min-w-0 grow-999 basis-56">
         {back && (
           <Link
             href={back.href}
@@ -46,7 +46,7 @@ export function PageHeader({ title, description, badges, actions, back }: PageHe
         </div>
         {description && <div className="wrap-anywhere mt-1 text-muted">{description}</div>}
       </div>
-      {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      {actions && <div className="flex min-w-0 grow flex-wrap items-center gap-2">{actions}</div>}
     </header>
   );
 }

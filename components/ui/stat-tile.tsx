@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "./card";
 import { cn } from "./cn";
 import { formatNumber } from "./format";
+import { Link } from "./link";
 import { Skeleton } from "./skeleton";
 
 type StatTileProps = {

@@ -3,6 +3,7 @@
 import { CircleAlert, CircleCheck, Info, X } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { Button } from "./button";
+import { errorMessage } from "./callout";
 
 const icons = {
   success: <CircleCheck className="size-4 shrink-0 text-low" />,
@@ -41,7 +42,13 @@ function show(kind: Toast["kind"]) {
   };
 }
 
-export const toast = { success: show("success"), error: show("error"), info: show("info") };
+export const toast = {
+  success: show("success"),
+  error: show("error"),
+  info: show("info"),
+  /** Shows what was thrown. */
+  failure: (error: unknown) => show("error")(errorMessage(error)),
+};
 
 /** At the top on a phone, where it can't come between a thumb and the buttons at the bottom. */
 export function Toaster() {

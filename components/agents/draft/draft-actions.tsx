@@ -4,17 +4,15 @@ import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { downloadPolicy } from "@/components/agents/download-policy";
 import { PAGE_DEFAULTS } from "@/components/agents/paths";
-import { useEnvironments } from "@/components/api/environments";
+import { EnvironmentSelect } from "@/components/api/environment-select";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { Select } from "@/components/ui/input";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { AgentDraft } from "./use-draft";
 
 export function DraftActions({ draft }: { draft: AgentDraft }) {
   const { agent, environment, saved, session, unsaved, readOnly, conflict } = draft;
-  const environments = useEnvironments();
   const [, setPage] = useUrlState(PAGE_DEFAULTS);
   const [discarding, setDiscarding] = useState(false);
   const isEdited = saved.changed || unsaved;
@@ -31,16 +29,11 @@ export function DraftActions({ draft }: { draft: AgentDraft }) {
       <span role="status" className="text-muted text-xs max-md:order-last max-md:w-full max-md:empty:hidden">
         {statusOf(draft)}
       </span>
-      <Select
-        aria-label="Environment"
+      <EnvironmentSelect
         className="max-md:w-32"
         value={environment}
         onChange={(event) => whenSaved({ env: event.target.value })}
-      >
-        {[...new Set([...environments, environment])].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
+      />
       {!readOnly && (
         <Button
           variant="primary"

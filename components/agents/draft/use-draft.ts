@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/viewer";
-import { errorMessage } from "@/components/ui/callout";
 import { toast } from "@/components/ui/toast";
 import { useUnsavedGuard } from "@/components/ui/use-unsaved-guard";
 import type { Draft } from "@/lib/contracts/drafts";
@@ -72,7 +71,7 @@ export function useDraft(initial: Draft): AgentDraft {
     try {
       session.setSource(applyEdits(session.read().source, edits));
     } catch (error) {
-      toast.error(errorMessage(error));
+      toast.failure(error);
     }
   }
 

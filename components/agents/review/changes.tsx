@@ -2,6 +2,7 @@ import { ArrowDownRight, ArrowUpRight, Dot } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
+import { Details } from "@/components/ui/details";
 import { formatNumber, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ReviewedChange } from "@/lib/contracts/reviews";
@@ -65,20 +66,18 @@ const MOST_NAMED = 4;
 function ForAgents({ agents }: { agents: string[] }) {
   if (agents.length <= MOST_NAMED) return <p className="text-muted text-xs">For {agents.join(", ")}</p>;
   return (
-    <details className="text-muted text-xs">
-      <summary className="touch-target">For {plural(agents.length, "agent")}</summary>
-      {agents.join(", ")}
-    </details>
+    <Details summary={`For ${plural(agents.length, "agent")}`} className="text-muted text-xs">
+      <p className="text-muted text-xs">{agents.join(", ")}</p>
+    </Details>
   );
 }
 
 export function TextChanges({ before, after }: { before: string; after: string }) {
   return (
-    <details className="min-w-0">
-      <summary className="touch-target font-semibold">Changes to the text</summary>
+    <Details summary="Changes to the text" className="font-semibold">
       <div className="mt-2">
         <TextDiff before={before} after={after} />
       </div>
-    </details>
+    </Details>
   );
 }

@@ -1,4 +1,5 @@
 import { DrillRow } from "@/components/drills/drill-row";
+import { Details } from "@/components/ui/details";
 import { plural } from "@/components/ui/format";
 import type { ReviewedDrills } from "@/lib/contracts/drills";
 import { drillSummary } from "@/lib/policy/drills/patterns";
@@ -19,12 +20,12 @@ export function DrillsSection({ drills }: { drills: ReviewedDrills }) {
       <Quiet>{drillSummary(drills)}</Quiet>
       {opened.length > 0 && list("Newly through", opened)}
       {others.length > 0 && (
-        <details>
-          <summary className="touch-target cursor-pointer text-muted">
-            {plural(others.length, "drill gets", "drills get")} through{drills.live && " the live version too"}
-          </summary>
+        <Details
+          className="text-muted"
+          summary={`${plural(others.length, "drill gets", "drills get")} through${drills.live ? " the live version too" : ""}`}
+        >
           {list("Through", others)}
-        </details>
+        </Details>
       )}
     </Section>
   );

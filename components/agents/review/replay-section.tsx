@@ -1,7 +1,7 @@
 import { ArrowRight } from "lucide-react";
-import Link from "next/link";
 import { requestPath } from "@/components/shell/paths";
 import { formatNumber, plural } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { TierBadge } from "@/components/ui/tier-badge";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -62,7 +62,7 @@ function FlipRow({ tool, before, after, count, examples }: Flip) {
               <p className="mt-1 text-muted">
                 <VisibleText text={reason} /> <RelativeTime time={time} />{" "}
                 {request_id && (
-                  <Link href={requestPath(request_id)} prefetch={false} target="_blank" className="link">
+                  <Link href={requestPath(request_id)} target="_blank" className="link">
                     Open the request
                   </Link>
                 )}

@@ -4,7 +4,6 @@ import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { PAGE_DEFAULTS } from "@/components/agents/paths";
 import { Button } from "@/components/ui/button";
-import { errorMessage } from "@/components/ui/callout";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Switch } from "@/components/ui/checkbox";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
@@ -77,9 +76,7 @@ function EnvironmentRow({ name, agents, second_person }: { name: string; agents:
           <Switch
             aria-label={`${name} needs a second person`}
             checked={second_person}
-            onChange={(event) =>
-              change.mutate(event.target.checked, { onError: (error) => toast.error(errorMessage(error)) })
-            }
+            onChange={(event) => change.mutate(event.target.checked, { onError: toast.failure })}
           />
           <span className="whitespace-nowrap text-muted">{second_person ? "Needed" : "Not needed"}</span>
         </div>

@@ -1,12 +1,12 @@
 "use client";
 
 import { History } from "lucide-react";
-import Link from "next/link";
 import { studioPath } from "@/components/agents/paths";
 import { useDeployments, useVersions } from "@/components/agents/queries";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -42,7 +42,6 @@ export function VersionTable({ agent, environment }: { agent: string; environmen
                       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
                         <Link
                           href={studioPath(agent, { env: environment, version: String(version) })}
-                          prefetch={false}
                           className={`${rowLink} whitespace-nowrap`}
                         >
                           Version {version}

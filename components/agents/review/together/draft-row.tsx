@@ -1,10 +1,10 @@
-import Link from "next/link";
 import { memo } from "react";
 import { studioPath } from "@/components/agents/paths";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { formatNumber, plural } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { Skeleton } from "@/components/ui/skeleton";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review } from "@/lib/contracts/reviews";
@@ -26,11 +26,7 @@ export const DraftRow = memo(function DraftRow({ reviewed, environment, isChosen
       <Checkbox aria-label={`Include ${agent}`} checked={isChosen} onChange={() => onToggle(agent)} />
       <div className="wrap-anywhere min-w-0 flex-1">
         <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
-          <Link
-            href={studioPath(agent, { env: environment })}
-            prefetch={false}
-            className="mr-1 font-medium hover:underline"
-          >
+          <Link href={studioPath(agent, { env: environment })} className="mr-1 font-medium hover:underline">
             {agent}
           </Link>
           {review && <Findings review={review} />}

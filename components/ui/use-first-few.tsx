@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
-import { formatNumber } from "@/components/ui/format";
+import { Button } from "./button";
+import { formatNumber } from "./format";
 
 /** The start of a long list, and the button that shows more of it. */
 export function useFirstFew<Item>(items: Item[], step: number) {
