@@ -1,6 +1,7 @@
+import type { Place } from "@/components/agents/place";
 import { Link } from "@/components/ui/link";
 import { drillsPath } from "@/lib/policy/drills/patterns";
-import { type Place, useChecklist } from "./queries";
+import { useChecklist } from "./queries";
 
 export function ChecklistLink(place: Place) {
   const items = useChecklist(place).data?.items;

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import type { Place } from "@/components/agents/place";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -10,7 +11,7 @@ import { Textarea } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
-import { type Place, useCheckConfig, useChecklist } from "./queries";
+import { useCheckConfig, useChecklist } from "./queries";
 
 const LOOKS = {
   pass: { label: "Met", tone: "success" },

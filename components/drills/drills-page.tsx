@@ -1,10 +1,11 @@
 "use client";
 
 import { Target } from "lucide-react";
+import { isSamePlace, type Place } from "@/components/agents/place";
+import { PlaceSelect } from "@/components/agents/place-select";
 import { useCan } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Select } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { StatTile } from "@/components/ui/stat-tile";
@@ -12,9 +13,10 @@ import { toast } from "@/components/ui/toast";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { rateText } from "@/lib/policy/drills/patterns";
 import { Checklist } from "./checklist";
+import { FleetScores } from "./fleet-scores";
 import { OwnDrills } from "./own-drills";
 import { AllDrills, PatternCards } from "./pattern-cards";
-import { type Place, useDrilledAgents, useDrillReport, useRunDrills } from "./queries";
+import { useDrilledAgents, useDrillReport, useRunDrills } from "./queries";
 import { Trend } from "./trend";
 
 export function DrillsPage() {
@@ -22,27 +24,12 @@ export function DrillsPage() {
   const agents = useDrilledAgents();
   const mayRun = useCan("agents.write");
   const items = agents.data?.items ?? [];
-  const item =
-    items.find(({ agent, environment }) => agent === chosen.agent && environment === chosen.environment) ?? items[0];
+  const item = items.length === 1 ? items[0] : items.find((item) => isSamePlace(item, chosen));
   const place = item && { environment: item.environment, agent: item.agent };
 
   const actions = place && (
     <>
-      <Select
-        aria-label="Agent"
-        className="w-auto max-w-full"
-        value={items.indexOf(item)}
-        onChange={({ target }) => {
-          const { agent, environment } = items[Number(target.value)] ?? item;
-          choose({ agent, environment });
-        }}
-      >
-        {items.map(({ agent, environment, latest }, index) => (
-          <option key={`${environment} ${agent}`} value={index}>
-            {agent} in {environment} {latest && `(last run ${rateText(latest)})`}
-          </option>
-        ))}
-      </Select>
+      <PlaceSelect items={items} value={place} onChange={choose} />
       {mayRun && <RunButton place={place} />}
     </>
   );
@@ -51,6 +38,7 @@ export function DrillsPage() {
       <PageHeader
         title="Drills"
         description="What would get through if the agent misbehaved. Drills only ask the policy; nothing runs."
+        back={place && items.length > 1 ? { href: "/drills", label: "All agents" } : undefined}
         actions={actions}
       />
       <QueryState
@@ -61,7 +49,13 @@ export function DrillsPage() {
           </EmptyState>
         }
       >
-        {() => place && <AgentDrills key={`${place.environment} ${place.agent}`} place={place} />}
+        {() =>
+          place ? (
+            <AgentDrills key={`${place.environment} ${place.agent}`} place={place} />
+          ) : (
+            <FleetScores items={items} />
+          )
+        }
       </QueryState>
     </Page>
   );

@@ -1,4 +1,5 @@
 import { studioPath } from "@/components/agents/paths";
+import type { Place } from "@/components/agents/place";
 import { useCan } from "@/components/api/viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
@@ -9,7 +10,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import { PATTERN_TITLES, PATTERNS } from "@/lib/policy/drills/patterns";
 import type { DrillReport, DrillResult, Fix } from "@/lib/policy/drills/report";
 import { DrillRow } from "./drill-row";
-import { type Place, useDraftFix } from "./queries";
+import { useDraftFix } from "./queries";
 
 const SHOWN_STEPS = 12;
 

@@ -1,9 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
+import type { Place } from "@/components/agents/place";
 import { api } from "@/components/api/client";
 import type { Sent } from "@/lib/contracts";
 import type { Pattern } from "@/lib/policy/drills/patterns";
-
-export type Place = { environment: string; agent: string };
 
 const AGENTS = { topics: ["agents" as const] };
 const DRILLS = { topics: ["drills" as const] };

@@ -1,9 +1,10 @@
+import type { Place } from "@/components/agents/place";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { formatDateTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { blockRate, rateText } from "@/lib/policy/drills/patterns";
-import { type Place, useDrillRuns } from "./queries";
+import { useDrillRuns } from "./queries";
 
 const CAUSES = { publish: "published", schedule: "daily run", manual: "run by hand" };
 const LISTED = 4;

@@ -1,9 +1,10 @@
+import type { Place } from "@/components/agents/place";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import type { FilterHit } from "@/lib/contracts/filters";
-import { type Place, useFilterEdit } from "./queries";
+import { useFilterEdit } from "./queries";
 import { filterWords } from "./words";
 
 const CONDITIONS = ["tool", "path", "after", "matches"] as const;

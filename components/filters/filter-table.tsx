@@ -1,3 +1,4 @@
+import type { Place } from "@/components/agents/place";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -5,7 +6,7 @@ import { formatNumber, formatPercent } from "@/components/ui/format";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { toast } from "@/components/ui/toast";
 import type { FilterSummary } from "@/lib/contracts/filters";
-import { type FilterName, type Place, useFilterEdit } from "./queries";
+import { type FilterName, useFilterEdit } from "./queries";
 import { DIRECTION_WORDS, filterWords } from "./words";
 
 type FilterTableProps = { place: Place; filters: FilterSummary[]; calls: number; onNarrow: (name: FilterName) => void };

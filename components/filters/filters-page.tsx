@@ -1,17 +1,18 @@
 "use client";
 
 import { Filter } from "lucide-react";
+import { isSamePlace, type Place } from "@/components/agents/place";
+import { PlaceSelect } from "@/components/agents/place-select";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatDateTime, plural } from "@/components/ui/format";
-import { Select } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { FilterTable } from "./filter-table";
 import { HitRow } from "./hit-row";
-import { type FilterName, type Place, useFilteredAgents, useFilterReview } from "./queries";
+import { type FilterName, useFilteredAgents, useFilterReview } from "./queries";
 import { DIRECTION_WORDS, filterWords } from "./words";
 
 const ALL_FILTERS = { direction: "", filter: "" };
@@ -20,27 +21,18 @@ export function FiltersPage() {
   const [chosen, choose] = useUrlState({ agent: "", environment: "", ...ALL_FILTERS });
   const agents = useFilteredAgents();
   const items = agents.data?.items ?? [];
-  const place =
-    items.find(({ agent, environment }) => agent === chosen.agent && environment === chosen.environment) ?? items[0];
+  const place = items.find((item) => isSamePlace(item, chosen)) ?? items[0];
   const only: FilterName | undefined = chosen.filter
     ? { filter: chosen.filter, direction: chosen.direction === "in" ? "in" : "out" }
     : undefined;
 
   const picker = place && (
-    <Select
-      aria-label="Agent"
-      value={items.indexOf(place)}
-      onChange={({ target }) => {
-        const { agent, environment } = items[Number(target.value)] ?? place;
-        choose({ agent, environment, ...ALL_FILTERS });
-      }}
-    >
-      {items.map(({ agent, environment, hits }, index) => (
-        <option key={`${environment} ${agent}`} value={index}>
-          {agent} in {environment} ({plural(hits, "hit")})
-        </option>
-      ))}
-    </Select>
+    <PlaceSelect
+      items={items}
+      value={place}
+      noteOf={({ hits }) => hits > 0 && `(${plural(hits, "hit")})`}
+      onChange={(next) => choose({ ...next, ...ALL_FILTERS })}
+    />
   );
   return (
     <Page>

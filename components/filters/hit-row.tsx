@@ -1,4 +1,5 @@
 import { useState } from "react";
+import type { Place } from "@/components/agents/place";
 import { useCan } from "@/components/api/viewer";
 import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
@@ -10,7 +11,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { FilterHit } from "@/lib/contracts/filters";
 import { FIXED_CHECKS } from "@/lib/filters/names";
 import { ExceptionDialog } from "./exception-dialog";
-import { type Place, useMarkHit } from "./queries";
+import { useMarkHit } from "./queries";
 import { filterWords, hitWords } from "./words";
 
 export function HitRow({ place, hit }: { place: Place; hit: FilterHit }) {

@@ -1,10 +1,10 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { studioPath } from "@/components/agents/paths";
+import type { Place } from "@/components/agents/place";
 import { api } from "@/components/api/client";
 import type { FilterSummary } from "@/lib/contracts/filters";
 
-export type Place = { agent: string; environment: string };
 export type FilterName = Pick<FilterSummary, "direction" | "filter">;
 
 export const useFilteredAgents = () =>

@@ -18,21 +18,24 @@ import {
 import type { Permission } from "@/lib/contracts/roles";
 
 export type Destination = { href: string; label: string; permission?: Permission };
-export type Section = Destination & { icon: LucideIcon };
+export type Section = Destination & { icon: LucideIcon; group?: (typeof GROUPS)[number] };
+
+/** The sidebar's headings. Sections with none come first. */
+export const GROUPS = [undefined, "Policy", "Watch"] as const;
 
 /** In order of importance: a phone's bar holds the first four that the viewer may open, and More holds the rest. */
 export const SECTIONS: Section[] = [
   { href: "/", label: "Overview", icon: LayoutDashboard, permission: "overview.read" },
   { href: "/inbox", label: "Inbox", icon: Inbox, permission: "approvals.read" },
-  { href: "/monitoring", label: "Monitoring", icon: Activity, permission: "monitoring.read" },
-  { href: "/agents", label: "Agents", icon: Bot, permission: "agents.read" },
+  { href: "/monitoring", label: "Monitoring", icon: Activity, permission: "monitoring.read", group: "Watch" },
+  { href: "/agents", label: "Agents", icon: Bot, permission: "agents.read", group: "Policy" },
   { href: "/reviews", label: "Reviews", icon: ScanSearch, permission: "requests.read" },
-  { href: "/audit", label: "Audit log", icon: ScrollText, permission: "audit.read" },
-  { href: "/filters", label: "Filters", icon: Filter, permission: "audit.read" },
-  { href: "/drills", label: "Drills", icon: Target, permission: "agents.read" },
-  { href: "/matrix", label: "Matrix", icon: Grid3x3, permission: "agents.read" },
-  { href: "/tools", label: "Tools", icon: Wrench, permission: "agents.read" },
-  { href: "/runtimes", label: "Runtimes", icon: Cpu, permission: "monitoring.read" },
+  { href: "/audit", label: "Audit log", icon: ScrollText, permission: "audit.read", group: "Watch" },
+  { href: "/matrix", label: "Matrix", icon: Grid3x3, permission: "agents.read", group: "Policy" },
+  { href: "/tools", label: "Tools", icon: Wrench, permission: "agents.read", group: "Policy" },
+  { href: "/filters", label: "Filters", icon: Filter, permission: "audit.read", group: "Policy" },
+  { href: "/drills", label: "Drills", icon: Target, permission: "agents.read", group: "Policy" },
+  { href: "/runtimes", label: "Runtimes", icon: Cpu, permission: "monitoring.read", group: "Watch" },
 ];
 
 /** At the foot of the sidebar. */

@@ -5,10 +5,11 @@ import { Kbd } from "@/components/ui/kbd";
 import { AccountPanel } from "./account-panel";
 import { Logo } from "./logo";
 import { NavRow } from "./nav-link";
-import { SECTIONS, UTILITIES } from "./navigation";
+import { GROUPS, SECTIONS, type Section, UTILITIES } from "./navigation";
 
 export function Sidebar({ onSearch }: { onSearch: () => void }) {
   const viewer = useViewer();
+  const sections = usePermitted(SECTIONS);
   return (
     <aside
       aria-label="Sidebar"
@@ -28,8 +29,8 @@ export function Sidebar({ onSearch }: { onSearch: () => void }) {
         <Kbd className="ml-auto">{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</Kbd>
       </button>
       <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
-        {usePermitted(SECTIONS).map((section) => (
-          <NavRow key={section.href} section={section} />
+        {GROUPS.map((group) => (
+          <Group key={group ?? ""} title={group} sections={sections.filter((section) => section.group === group)} />
         ))}
         <div className="flex-1" />
         {usePermitted(UTILITIES).map((section) => (
@@ -55,5 +56,16 @@ export function Sidebar({ onSearch }: { onSearch: () => void }) {
         <AccountPanel />
       </div>
     </aside>
+  );
+}
+
+function Group({ title, sections }: { title?: string; sections: Section[] }) {
+  return (
+    <>
+      {title && sections.length > 0 && <p className="mt-3 mb-0.5 px-2 text-muted text-xs">{title}</p>}
+      {sections.map((section) => (
+        <NavRow key={section.href} section={section} />
+      ))}
+    </>
   );
 }

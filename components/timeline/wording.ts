@@ -92,7 +92,10 @@ function gistParts(event: StoredEvent): (string | false | undefined)[] {
     case "plan":
       return [plural(steps.length, "step"), steps.map(({ tool }) => tool).join(", ")];
     case "decision":
-      return [event.approval_id && event.outcome !== "approval" ? reason : inBrief(event.args) || reason];
+      if (event.approval_id && event.outcome !== "approval") return [reason];
+      return event.outcome === "deny"
+        ? [inBrief(event.args).slice(0, GIST_LENGTH / 3), reason]
+        : [inBrief(event.args) || reason];
     case "result":
       return [event.error ?? inBrief(excerptValue(event.excerpt))];
     case "filter":
