@@ -15,7 +15,7 @@ const newPassword = z
   .string()
   .min(MIN_PASSWORD_LENGTH, `must have at least ${MIN_PASSWORD_LENGTH} characters`)
   .max(200);
-const roles = z.array(z.enum(ROLES)).min(1, "must hold at least one role");
+const roles = z.array(z.enum(ROLES)).min(1, "must hold at least one role").max(ROLES.length);
 const groups = z.array(name).max(100).describe("Approver groups that policies can name.");
 const token = z.string().min(1).max(200);
 const expiresInDays = z.int().min(1).max(3650).optional().describe("Never, when absent.");

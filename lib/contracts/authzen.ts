@@ -21,6 +21,7 @@ export const authzenEndpoints = {
     summary: "OpenID AuthZEN: judge one call",
     access: "runtime",
     maxBodyBytes: 4_000_000,
+    takesAnyDepth: true,
     body: accessRequest,
     response: accessAnswer,
   },
@@ -28,6 +29,7 @@ export const authzenEndpoints = {
     summary: "OpenID AuthZEN: judge several calls",
     access: "runtime",
     maxBodyBytes: 4_000_000,
+    takesAnyDepth: true,
     body: accessRequest.partial().extend({
       evaluations: z.array(properties).max(1000).optional(),
       options: z

@@ -17,6 +17,8 @@ export interface Endpoint {
   rawBody?: string[];
   /** 1 MB unless set. */
   maxBodyBytes?: number;
+  /** The handler cuts or denies what is nested too deeply, and logs it, so the body is not refused for that. */
+  takesAnyDepth?: true;
   /** Absent for 204, and for a `rawResponse`. */
   response?: z.ZodType;
   /** The media type of an answer that is not JSON. */
@@ -26,3 +28,15 @@ export interface Endpoint {
 
 /** Keyed by method and path, as in `"GET /api/v1/agents/{name}"`. */
 export type Endpoints = Record<`${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`, Endpoint>;
+
+export interface BodyLimits {
+  bytes: number;
+  /** Every string, number, list and object counts, so this bounds each list and record too. */
+  values: number;
+  depth: number;
+}
+
+/** Checked before a body is parsed. Parsing and validating cost by the value, and a value can be two bytes. */
+export function bodyLimits({ maxBodyBytes: bytes = 1_000_000, takesAnyDepth }: Partial<Endpoint>): BodyLimits {
+  return { bytes, values: bytes / 20, depth: takesAnyDepth ? Infinity : 128 };
+}

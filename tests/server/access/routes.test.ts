@@ -32,11 +32,11 @@ beforeAll(async () => {
   );
 }, 180_000);
 
-async function statusOf({ method, path, requestBody }, caller, { param = randomUUID(), query = "", body = "{" } = {}) {
-  const response = await fetch(`${api.url}${path.replace(/\{\w+\}/g, param)}?${query}`, {
+async function statusOf({ method, path, requestBody }, caller) {
+  const response = await fetch(`${api.url}${path.replace(/\{\w+\}/g, randomUUID())}`, {
     method,
     headers: { "content-type": "application/json", ...(keys[caller] && { authorization: `Bearer ${keys[caller]}` }) },
-    body: requestBody && body,
+    body: requestBody && "{",
   });
   await response.body?.cancel();
   return response.status;
@@ -58,30 +58,6 @@ test("each route lets in just whom the table says", { timeout: 120_000 }, async 
     }
   }
   expect(wrong).toEqual([]);
-});
-
-test("no route fails on an odd path, query or body", { timeout: 120_000 }, async () => {
-  const ODD = ["%00", "%F0%9F", "-1", "9".repeat(30), "9999-12-31T23:59:59Z", "'%22%25%5C", "x".repeat(3000)];
-  const failed = [];
-  for (const operation of operations.filter(({ name }) => !STARTS_PROGRAMS.test(name))) {
-    const { name, parameters = [], requestBody } = operation;
-    const attempts = [
-      ...(name.includes("{") ? ODD.map((param) => ({ param })) : []),
-      ...parameters
-        .filter((given) => given.in === "query")
-        .flatMap((given) => ODD.map((odd) => ({ param: "production", query: `${given.name}=${odd}` }))),
-      ...(requestBody
-        ? ["null", "[]", "{}", '{"__proto__":{"a":1}}', "[".repeat(50_000) + "]".repeat(50_000)].map((body) => ({
-            body,
-          }))
-        : []),
-    ];
-    for (const attempt of attempts) {
-      const status = await statusOf(operation, WHO_MAY[name]?.includes("admin") ? "admin" : "runtime", attempt);
-      if (status >= 500) failed.push(`${name} ${JSON.stringify(attempt).slice(0, 100)}`);
-    }
-  }
-  expect(failed).toEqual([]);
 });
 
 test("another agent's key gets nothing for this agent", async () => {

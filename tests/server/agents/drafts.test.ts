@@ -118,7 +118,7 @@ test("a rule for a tool from the catalogue keeps its kinds and sensitivity", asy
 test("a value that is missing or nested too deeply is refused with the cause", async () => {
   const { agent } = await published();
   const set = (value) => refusalOf(edit([{ agent, edits: [{ op: "set", path: ["tests"], value }] }]));
-  expect(await set(JSON.parse(`${"[".repeat(2000)}${"]".repeat(2000)}`))).toMatchObject({
+  expect(await set(JSON.parse(`${"[".repeat(100)}${"]".repeat(100)}`))).toMatchObject({
     status: 400,
     message: expect.stringContaining("nesting"),
   });

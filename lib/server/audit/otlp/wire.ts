@@ -1,9 +1,10 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import protobuf from "protobufjs";
+import { auditEndpoints } from "@/lib/contracts/audit";
+import { bodyLimits } from "@/lib/contracts/endpoint";
 import { MAX_TRACE_BYTES } from "@/lib/contracts/event-limits";
-import { quoteInexactNumbers } from "@/lib/ledger/exact-numbers";
-import { parseJson } from "@/lib/server/platform/http/body";
+import { parseJson, tooManyValues } from "@/lib/server/platform/http/body";
 import { Problem } from "@/lib/server/platform/http/problem";
 
 /** The fields of OTLP's trace messages that we read, under their numbers in the specification. */
@@ -41,13 +42,29 @@ export interface Encoding {
   encode(answer: object): Uint8Array | string;
 }
 
+const ENDPOINT = auditEndpoints["POST /v1/traces"];
+
+/** Each message and text starts with its length, so counting those bounds what decoding builds. */
+function boundedReader(bytes: Buffer): protobuf.Reader {
+  const reader = protobuf.Reader.create(bytes);
+  const readLength = reader.uint32.bind(reader);
+  const { values } = bodyLimits(ENDPOINT);
+  let seen = 0;
+  reader.uint32 = () => {
+    if (++seen > values) throw tooManyValues(values);
+    return readLength();
+  };
+  return reader;
+}
+
 const ENCODINGS: Encoding[] = [
   {
     mediaType: "application/x-protobuf",
     decode(bytes) {
       try {
-        return request.toObject(request.decode(bytes), { longs: String });
+        return request.toObject(request.decode(boundedReader(bytes)), { longs: String });
       } catch (error) {
+        if (error instanceof Problem) throw error;
         throw new Problem("invalid_request", `The body is not OTLP traces in protobuf: ${(error as Error).message}.`);
       }
     },
@@ -55,7 +72,7 @@ const ENCODINGS: Encoding[] = [
   },
   {
     mediaType: "application/json",
-    decode: (bytes) => parseJson(bytes, quoteInexactNumbers),
+    decode: (bytes) => parseJson(bytes, ENDPOINT),
     encode: (answer) => JSON.stringify(answer),
   },
 ];

@@ -1,12 +1,12 @@
 import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { endpoints } from "@/lib/contracts";
-import type { Endpoint } from "@/lib/contracts/endpoint";
+import { bodyLimits, type Endpoint } from "@/lib/contracts/endpoint";
 import { PROBLEM_STATUS } from "@/lib/contracts/problem";
 import { admit } from "@/lib/server/access/admit";
 import { countRequest } from "@/lib/server/monitoring/prometheus";
 import type { Services } from "@/lib/server/services";
-import { maxBodyBytes, parseJson, readBytes } from "./body";
+import { parseJson, readBytes } from "./body";
 import { Problem, validated } from "./problem";
 import { respond } from "./respond";
 import type { HttpContext, Route } from "./route";
@@ -55,8 +55,8 @@ export function createApp(services: Services, routes: Route[]) {
 }
 
 async function readBody(endpoint: Endpoint, http: HttpContext): Promise<unknown> {
-  const bytes = await readBytes(http.env.incoming, maxBodyBytes(endpoint));
-  return endpoint.body ? validated(endpoint.body, parseJson(bytes, endpoint.beforeParse), "body") : bytes;
+  const bytes = await readBytes(http.env.incoming, bodyLimits(endpoint).bytes);
+  return endpoint.body ? validated(endpoint.body, parseJson(bytes, endpoint), "body") : bytes;
 }
 
 function refuse(http: HttpContext, problem: Problem): Response {

@@ -1,11 +1,11 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
 import { endpoints } from "@/lib/contracts";
-import type { Access, Endpoint } from "@/lib/contracts/endpoint";
+import { type Access, bodyLimits, type Endpoint } from "@/lib/contracts/endpoint";
 import { PROBLEM_STATUS } from "@/lib/contracts/problem";
 import { rolesWith } from "@/lib/contracts/roles";
+import { count } from "@/lib/policy/refusal";
 import { version } from "@/package.json";
-import { maxBodyBytes } from "./body";
 
 const problem = z.object({
   type: z.string(),
@@ -43,7 +43,7 @@ function operation(name: string, endpoint: Endpoint): RouteConfig {
     request: {
       params,
       query,
-      body: sent && { required: true, description: `At most ${maxBodyBytes(endpoint) / 1_000_000} MB.`, content: sent },
+      body: sent && { required: true, description: limitsOf(endpoint), content: sent },
     },
     responses: {
       ...(answered
@@ -52,6 +52,11 @@ function operation(name: string, endpoint: Endpoint): RouteConfig {
       default: { description: "Refused.", content: { "application/problem+json": { schema: problem } } },
     },
   };
+}
+
+function limitsOf(endpoint: Endpoint): string {
+  const { bytes, values, depth } = bodyLimits(endpoint);
+  return `At most ${bytes / 1_000_000} MB and ${count(values)} values${depth < Infinity ? `, ${depth} levels deep` : ""}.`;
 }
 
 function opaque(mediaTypes: string[]) {

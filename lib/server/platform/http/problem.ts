@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import * as z from "zod";
 import { type FieldError, PROBLEM_STATUS, type ProblemCode, type ProblemDetails } from "@/lib/contracts/problem";
+import { JsonGauge } from "@/lib/policy/json";
 
 /** A refusal. Throw it anywhere under a route; its message is shown to the caller. */
 export class Problem extends Error {
@@ -29,6 +30,12 @@ export class Problem extends Error {
 }
 
 const MAX_ERRORS = 20;
+/** A path or a message can quote the input. */
+const MAX_WORDING = 300;
+
+/** Wording an error for each of a long list's items takes seconds. This is how zod's own `validate` stops at the first. */
+const FIRST_ERROR = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
+const formGauge = new JsonGauge(Infinity, Infinity, 1000);
 
 const plainMessages = {
   error: (issue: z.core.$ZodRawIssue) =>
@@ -44,14 +51,20 @@ function compiled<Schema extends z.ZodType>(schema: Schema): Schema {
 
 /** The value, or a 400 that names each field at fault. */
 export function validated<Schema extends z.ZodType>(schema: Schema, input: unknown, what: string): z.output<Schema> {
-  const quick = compiled(schema).safeParse(input);
+  const quick = compiled(schema).safeParse(input, FIRST_ERROR);
   if (quick.success) return quick.data;
-  const errors = fieldErrors(schema.safeParse(input, plainMessages).error ?? quick.error);
+  const isSmall = !formGauge.faultOf(input);
+  const errors = fieldErrors(
+    schema.safeParse(input, { ...plainMessages, ...(!isSmall && FIRST_ERROR) }).error ?? quick.error,
+  );
   throw new Problem("invalid_request", `The ${what} is not valid. ${describeErrors(errors)}`, { errors });
 }
 
 export function fieldErrors(error: z.ZodError): FieldError[] {
-  return error.issues.slice(0, MAX_ERRORS).map(({ path, message }) => ({ path: path.join("."), message }));
+  return error.issues.slice(0, MAX_ERRORS).map(({ path, message }) => ({
+    path: path.join(".").slice(0, MAX_WORDING),
+    message: message.slice(0, MAX_WORDING),
+  }));
 }
 
 export function describeErrors(errors: FieldError[]): string {
