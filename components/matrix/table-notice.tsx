@@ -2,24 +2,15 @@ import type { ReactNode } from "react";
 import { objectIn } from "@/components/policy-forms/controls/values";
 import { Callout } from "@/components/ui/callout";
 import type { JsonObject } from "@/lib/policy/json";
-import { builtInTool } from "@/lib/policy/tools/built-in";
-
-const TABLES = [
-  { table: "read", words: "files it may read", kinds: ["read", "search", "glob", "files"] },
-  { table: "write", words: "files it may write", kinds: ["write", "patch"] },
-  { table: "commands", words: "commands", kinds: ["command", "argv"] },
-  { table: "hosts", words: "hosts", kinds: ["url", "prose"] },
-  { table: "tables", words: "SQL tables", kinds: ["sql"] },
-];
+import { tablesUsedBy } from "@/lib/policy/lint/missing-tables";
 
 type TableNoticeProps = { tool: string; entry: JsonObject; tables: string[]; agent: ReactNode };
 
 /** A cell's tier is not the whole answer for a tool that names files, commands or hosts. */
 export function TableNotice({ tool, entry, tables, agent }: TableNoticeProps) {
-  const kinds = Object.values({ ...builtInTool(tool)?.kinds, ...objectIn(entry.kinds) });
-  const used = TABLES.filter((one) => kinds.some((kind) => one.kinds.includes(String(kind))));
+  const used = tablesUsedBy(tool, objectIn(entry.kinds));
   const missing = used.filter(({ table }) => !tables.includes(table));
-  const list = (some: typeof TABLES) => some.map(({ words }) => words).join(" and ");
+  const list = (some: typeof used) => some.map(({ words }) => words).join(" and ");
   if (used.length === 0) return null;
   if (missing.length === 0)
     return (

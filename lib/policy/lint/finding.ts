@@ -1,7 +1,13 @@
 import type { DocumentPath } from "@/lib/policy/rule-path";
 
 export interface LintFinding {
-  readonly code: "never-matches" | "grants-past" | "whole-interpreter" | "sensitive-at-low" | "disagrees";
+  readonly code:
+    | "never-matches"
+    | "grants-past"
+    | "whole-interpreter"
+    | "sensitive-at-low"
+    | "disagrees"
+    | "missing-table";
   /** Neither blocks publishing. */
   readonly severity: "warning" | "info";
   readonly message: string;

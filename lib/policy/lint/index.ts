@@ -1,6 +1,7 @@
 import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { LintFinding } from "./finding";
 import { guidanceFindings } from "./guidance";
+import { missingTableFindings } from "./missing-tables";
 import { ruleFindings } from "./rules";
 import { tableFindings } from "./tables";
 
@@ -11,6 +12,7 @@ export function lintPolicy(document: PolicyDocument): LintFinding[] {
   return [
     ...Object.entries(document.tools ?? {}).flatMap(([name, tool]) => [...ruleFindings(name, tool)]),
     ...tableFindings(document),
+    ...missingTableFindings(document),
     ...guidanceFindings(document),
   ];
 }

@@ -37,6 +37,11 @@ test.each([
     "whole-interpreter commands.low[0]",
     { commands: { low: [pattern] } },
   ]),
+  [
+    "missing-table tools.files/read_text_file",
+    { tools: { "files/read_text_file": { tier: "low" }, read_file: { tier: "low" } } },
+  ],
+  ["missing-table tools.files/move_file", { tools: { "files/move_file": { tier: "high" } }, read: { low: ["**"] } }],
   ["sensitive-at-low tools.bank/pay_out.tier", pay({ sensitive: true, tier: "low" })],
   ["disagrees instructions", { ...free, instructions: "Look it up with bank/get_balance." }],
   ["disagrees instructions", { ...free, instructions: "Never call pay_out." }],
@@ -49,6 +54,7 @@ test.each([
   rules([{}, "low"], [{ env: { equals: "prod" } }, "high"], [{ amount: { above: 500 } }, "medium"]),
   pay({ sensitive: true, rules: [{ when: { amount: { max: 50 } }, tier: "low" }] }),
   { commands: { low: ["bash -c *", "python -m pytest *", "node --version", "npm run *"], medium: ["ruby *"] } },
+  { tools: { read_file: { tier: "deny" }, write_file: { tier: "low" } }, write: { otherwise: "medium" } },
   { read: { low: ["**"], deny: ["**/.env"] }, hosts: { low: ["localhost"], medium: ["*"] } },
   { ...free, instructions: "Read the task, then edit src/app. Never use `Bash`. Never call pay_out twice." },
 ])("is quiet about a sound policy (%#)", (policy) => expect(lint(policy)).toEqual([]));
