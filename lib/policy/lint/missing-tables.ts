@@ -1,6 +1,5 @@
 import { summariseGrant } from "@/lib/policy/grants";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
-import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { builtInTool } from "@/lib/policy/tools/built-in";
 import { type Findings, warning } from "./finding";
 
