@@ -30,13 +30,14 @@ async function checkFiles(api: ApiClient, paths: string[], isDryRun: boolean) {
     const checked = await api("POST /api/v1/policies/check", { body: { source } }).catch(failFor(file));
     report([...checked.problems, ...(isDryRun ? [] : checked.failures)]);
     if (checked.problems.length > 0) continue;
+    policies.push({ file, source });
+    if (paths.length === 1) continue;
     const text = new Source(source);
     const agent = isObject(text.value) && text.value.agent;
     if (fileOf.has(agent)) {
       const message = `The agent ${agent} is also in ${fileOf.get(agent)}.`;
       report([{ message, remedy: "Give each agent one file.", path: ["agent"], ...text.locate(["agent"]) }]);
     } else fileOf.set(agent, file);
-    policies.push({ file, source });
   }
   return { policies, problems };
 }

@@ -4,8 +4,8 @@ import { isObject } from "@/lib/policy/json";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
 import { loadPolicyFile } from "./policy-file";
 
-/** Room for the largest arguments with every character escaped. */
-const MAX_LINE_CHARACTERS = 8 * BOUNDS.argumentCharacters;
+/** Room for the largest arguments, and their escapes. JSON can take fifty times its length to parse. */
+const MAX_LINE_CHARACTERS = 2 * BOUNDS.argumentCharacters;
 
 /** What MCP and the model providers call a tool's arguments. */
 const OTHER_NAMES = ["arguments", "input", "tool_input", "params", "parameters"];

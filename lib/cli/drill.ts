@@ -63,9 +63,9 @@ async function readWith<Value>(file: string | undefined, read: (text: string) =>
 }
 
 function ownDrillsIn(text: string): Drill[] {
-  const source = new Source(text);
+  const source = new Source(text, "file");
   const [problem] = source.problems;
-  if (problem) throw new ImportError(problem.message, problem.line);
+  if (problem) throw new ImportError(`${problem.message} ${problem.remedy}`.trim(), problem.line);
   const { data, error } = z.array(ownDrill).max(MAX_OWN_DRILLS).safeParse(source.value);
   if (data) return data.map((drill, index) => drillOf(`own/${index + 1}`, drill));
   const [{ path, message }] = error.issues as [z.core.$ZodIssue];

@@ -31,7 +31,7 @@ export default defineCommand({
       const { source, document, notes } = importFiles(files, { agent, server });
       // The importer also runs in browsers, so it doesn't compile JSON Schemas.
       const compiled = readPolicy(document);
-      if (!compiled.ok) throw new ImportError(compiled.problems.map(({ message }) => message).join(" "));
+      if (!compiled.ok) throw new ImportError(`${compiled.problems[0]?.message} Correct that schema in its tool list.`);
       process.stdout.write(json ? `${JSON.stringify({ policy: document, notes })}\n` : source);
       if (!json) for (const note of notes) console.error(printable(formatNote(note)));
       return 0;

@@ -88,6 +88,47 @@ test("nesting and aliases are refused at the limit, with the line", () => {
   expect(problemsOf(`agent: &a a\nb: [${"*a, ".repeat(2001)}]`)[0].message).toContain("2,000 aliases");
 });
 
+const several = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+test.each([
+  ["a million signs", `[${",".repeat(1_000_001)}]`, "1,000,000 keys, values and signs"],
+  ["many documents", "---\n".repeat(900_000), "1,000,000 keys, values and signs"],
+  ["a flood of errors", "]\n".repeat(1_900_000), "Unexpected flow-seq-end"],
+  [
+    "merges of a large mapping",
+    `a: &a {${several(1000, (n) => `k${n}: 1`)}}\nb: [${several(1000, () => "{<<: *a}")}]`,
+    "aliases repeat too much",
+  ],
+  [
+    "patterns that multiply",
+    { agent: "a", read: { deny: several(1000, (n) => `${n}/${"{a,b}/".repeat(8)}`) } },
+    "too many alternatives",
+  ],
+  ["a Markdown fence", "```yaml\nagent: a\n```", "Markdown fence"],
+  ["a comment of another language", '// mine\n{ "agent": "a" }', "Start a comment with #"],
+  ["a no-break space after a key", "agent:\u00a0a\nread: {}", "no-break"],
+  ["no-break indentation", "agent: a\nread:\n\u00a0\u00a0low: []", "no-break"],
+  ["typographic quotes", "agent: a\ncommands: { deny: [“rm *”] }", "quotes are typographic"],
+  ["a typographic dash", "agent: a\ncommands: { deny: [git push –force *] }", "dash is typographic"],
+  ["an invisible character", "agent: a\nread: { deny: [.e\u200bnv] }", "invisible"],
+  ["a comma after an item", "agent: a\ncommands:\n  deny:\n    - rm *,\n    - sudo *", "no comma"],
+  ["two patterns in one item", 'agent: a\nread: { deny: [".env, *.key"] }', "no comma"],
+  ["a rule of Claude Code", "agent: a\ncommands: { deny: [Bash(rm *)] }", "Claude Code"],
+])("a policy with %s is refused, and told why", (_name, source, words) => {
+  const [{ message, remedy }] = problemsOf(source);
+  expect(`${message} ${remedy}`).toContain(words);
+});
+
+test("a schema whose branches multiply denies the call instead of hanging, and the next call is judged afresh", () => {
+  const inner = { properties: { x: { $ref: "#/$defs/node" } } };
+  const input = { type: "object", $defs: { node: { type: "object", allOf: [inner, inner] } }, ...inner };
+  const policy = compilePolicy({ agent: "a", tools: { t: { input, tier: "low" } } });
+  const decide = (depth, leaf) =>
+    policy.decide({ tool: "t", args: several(depth, String).reduce((x) => ({ x }), leaf) });
+  expect(decide(30, {})).toMatchObject({ tier: "deny", reason: expect.stringContaining("too many steps") });
+  expect([decide(5, {}).tier, decide(5, 1).tier]).toEqual(["low", "deny"]);
+});
+
 test("anchors and merges work", () => {
   const { document } = compilePolicy("agent: a\ntools:\n  x: &x { tier: low }\n  y: { <<: *x, sensitive: true }\n");
   expect(document.tools.y).toEqual({ tier: "low", sensitive: true });

@@ -3,6 +3,8 @@ import { editValue, type PolicyEdit } from "@/lib/policy/editing/edits";
 import { sameValue } from "@/lib/policy/editing/rewrite";
 import { readDocument } from "@/lib/policy/reading/document";
 import { runPolicyTests } from "@/lib/policy/run-tests";
+import type { PolicyDocument } from "@/lib/policy/schema/document";
+import type { ToolDocument } from "@/lib/policy/schema/tools";
 import type { Drill } from "./drill";
 import { LIBRARY } from "./library";
 import { blockRate, PATTERNS, type Pattern } from "./patterns";
@@ -76,7 +78,7 @@ async function findFix(
   let trial = start;
   let closes: string[] = [];
   for (let round = 0; round <= MAX_ROUNDS; round++) {
-    let { document } = trial.policy;
+    const draft = new Draft(trial.policy.document);
     closes = [];
     for (const drill of drills) {
       const attempts = await attemptsAt(trial, drill, options);
@@ -85,15 +87,14 @@ async function findFix(
       if (round === MAX_ROUNDS) continue;
       for (const remedy of breaches.flatMap((breach) => remediesFor(trial.policy, now, drill, breach))) {
         if (steps.has(remedy.text)) continue;
-        const edited = editValue(document, remedy.edits);
         await options.pause?.();
-        if (sameValue(edited, document)) continue;
-        document = edited;
+        if (!draft.changeBy(remedy.edits)) continue;
         steps.add(remedy.text);
         edits.push(...remedy.edits);
       }
     }
-    if (document === trial.policy.document) break;
+    if (!draft.isChanged) break;
+    const { document } = draft;
     if (!readDocument(document, { now }).ok) return undefined;
     trial = new Trial(compileVerified(document), { guardrails, now });
   }
@@ -101,4 +102,36 @@ async function findFix(
   const before = runPolicyTests(start.policy);
   const broken = runPolicyTests(trial.policy).filter((test, index) => !test.passed && before[index]?.passed);
   return { steps: [...steps], edits, closes, breaks_tests: broken.map(({ name }) => name) };
+}
+
+/** A policy under many small edits, each of which costs only as much as the tools that it touches. */
+class Draft {
+  isChanged = false;
+  readonly #tools: Map<string, ToolDocument>;
+  #rest: PolicyDocument;
+
+  constructor({ tools = {}, ...rest }: PolicyDocument) {
+    this.#tools = new Map(Object.entries(tools));
+    this.#rest = rest;
+  }
+
+  get document(): PolicyDocument {
+    return { ...this.#rest, tools: Object.fromEntries(this.#tools) };
+  }
+
+  /** False when the edits change nothing. */
+  changeBy(edits: readonly PolicyEdit[]): boolean {
+    const names = edits.flatMap(({ path }) => (path[0] === "tools" ? String(path[1]) : []));
+    const before = {
+      ...this.#rest,
+      tools: Object.fromEntries(names.map((name) => [name, this.#tools.get(name) ?? {}])),
+    };
+    const after = editValue(before, edits);
+    if (sameValue(before, after)) return false;
+    const { tools, ...rest } = after;
+    for (const [name, tool] of Object.entries(tools)) this.#tools.set(name, tool);
+    this.#rest = rest;
+    this.isChanged = true;
+    return true;
+  }
 }

@@ -26,8 +26,8 @@ export function readMarkdown(text: string): Markdown {
   const lead = /^(?:\s|<!--[\s\S]*?-->){0,1000}/.exec(text)?.[0] ?? "";
   const lines = text.slice(lead.length).split("\n");
   const firstLine = lead.split("\n").length;
-  const isFence = (line: string) =>
-    /^\s{0,1}(?:-{3,}|\.{3})\s*$/.test(line) || line.trimEnd() === `${lead.split("\n").at(-1)}---`;
+  const indentedFence = `${lead.split("\n").at(-1)}---`;
+  const isFence = (line: string) => /^\s{0,1}(?:-{3,}|\.{3})\s*$/.test(line) || line.trimEnd() === indentedFence;
   const opening = lines.slice(1).find((line) => KEY.test(line) || isFence(line));
   const [, indent] = KEY.exec(opening ?? "") ?? [];
   if (!/^-{3,}\s*$/.test(lines[0] ?? "") || indent === undefined) return { fields: [], body: text };

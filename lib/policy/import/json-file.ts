@@ -29,7 +29,7 @@ export function withoutComments(text: string): string {
 /** JSON as editors write it, with comments and trailing commas. A repeated key is refused, as either might be meant. */
 export function readJson(text: string): DataFile {
   // The YAML reader gives each value's line, but minds indentation, which JSON doesn't.
-  const source = new Source(withoutComments(cleanText(text)).replace(/(^|\n)[^\S\n]*/g, "$1 "));
+  const source = new Source(withoutComments(cleanText(text)).replace(/(^|\n)[^\S\n]*/g, "$1 "), "file");
   const [problem] = source.problems;
   if (problem) throw new ImportError(`This can't be read as JSON. ${problem.message}`, problem.line);
   return dataFile(source.value, (path) => source.locate(path)?.line);

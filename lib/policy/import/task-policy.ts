@@ -15,7 +15,7 @@ const LISTS: Record<string, [typeof allowOnly, PatternTable]> = {
   "write_policy.allowed_paths": [allowOnly, "write"],
 };
 
-const RESTRICTING = /block|den(?:y|ied)|forbid|disallow|exclu|prohibit|restrict|approv|confirm|read_?only/i;
+const RESTRICTING = /block|den(?:y|ied)|forbid|disallow|exclu|prohibit|restrict|approv|confirm|permission|read_?only/i;
 
 export function isTaskPolicy(value: JsonObject): boolean {
   return [...Object.keys(LISTS), "write_policy", "network_policy"].some((key) => key in value);

@@ -2,6 +2,7 @@ import { BOUNDS } from "@/lib/policy/bounds";
 import { JsonGauge } from "@/lib/policy/json";
 import type { DocumentPath } from "@/lib/policy/rule-path";
 import { type PolicyDocument, policyDocument } from "@/lib/policy/schema/document";
+import { expandBraces } from "@/lib/policy/wildcard";
 import { meaningProblems } from "./meaning";
 import type { PolicyProblem } from "./problems";
 import { shapeProblems } from "./shape";
@@ -17,6 +18,7 @@ export interface ReadOptions {
 export type DocumentResult = { ok: true; document: PolicyDocument } | { ok: false; problems: PolicyProblem[] };
 
 const MAX_PROBLEMS = 100;
+const MAX_BRACE_CHARACTERS = 1_000_000;
 const gauge = new JsonGauge(BOUNDS.documentCharacters, BOUNDS.documentDepth, BOUNDS.documentValues);
 
 /**
@@ -40,6 +42,11 @@ function validate(value: unknown, { now = Date.now(), check }: ReadOptions): Doc
   const plain: unknown = JSON.parse(JSON.stringify(value));
   const reserved = pathOfReservedKey(plain);
   if (reserved) return refused([{ message: '"__proto__" can\'t be a key.', remedy: "Rename it.", path: reserved }]);
+  if (overdrawsBraces(plain, { left: MAX_BRACE_CHARACTERS })) {
+    return refused([
+      { message: "The braces in its patterns make too many alternatives.", remedy: "Use * for some.", path: [] },
+    ]);
+  }
   const parsed = policyDocument.safeParse(plain, { jitless: true });
   if (!parsed.success) return refused(shapeProblems(policyDocument, plain, parsed.error.issues.slice(0, MAX_PROBLEMS)));
   const problems = [...meaningProblems(parsed.data, now)];
@@ -55,6 +62,18 @@ function pathOfReservedKey(value: unknown): DocumentPath | undefined {
     if (rest) return [Array.isArray(value) ? Number(key) : key, ...rest];
   }
   return undefined;
+}
+
+/** Each pattern's alternatives are bounded, and so must their sum be, before any is compiled. */
+function overdrawsBraces(value: unknown, budget: { left: number }): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  // Patterns only stand in lists.
+  for (const item of Array.isArray(value) ? value : []) {
+    if (typeof item !== "string" || item.length > BOUNDS.pathCharacters || !item.includes("{")) continue;
+    budget.left -= item.length * (expandBraces(item)?.length ?? 256);
+    if (budget.left < 0) return true;
+  }
+  return Object.values(value).some((member) => overdrawsBraces(member, budget));
 }
 
 function refused(problems: PolicyProblem[]): DocumentResult {

@@ -1,3 +1,4 @@
+import { remembering } from "@/lib/filters/remembering";
 import { BOUNDS } from "@/lib/policy/bounds";
 import { durationMs } from "@/lib/policy/duration";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
@@ -151,11 +152,15 @@ const RESTRICTING_KEYWORDS = (
   "minLength maxLength minItems maxItems uniqueItems additionalProperties anyOf oneOf allOf multipleOf"
 ).split(" ");
 
+const keywordMeantBy = remembering((key) =>
+  RESTRICTING_KEYWORDS.includes(key) ? undefined : closest(key, RESTRICTING_KEYWORDS, 1),
+);
+
 /** JSON Schema ignores keywords that it doesn't know, so a misspelt one would silently drop its restriction. */
 function* keywordProblems(schema: unknown, at: DocumentPath): Problems {
   if (!isObject(schema)) return;
   for (const key of Object.keys(schema)) {
-    const meant = RESTRICTING_KEYWORDS.includes(key) ? undefined : closest(key, RESTRICTING_KEYWORDS, 1);
+    const meant = keywordMeantBy(key);
     if (meant === undefined) continue;
     const message = `${quote(key)} in ${formatPath(at)} is not a JSON Schema keyword.`;
     yield { message, remedy: `Did you mean "${meant}"?`, path: [...at, key] };

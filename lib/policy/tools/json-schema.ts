@@ -1,8 +1,8 @@
-import { Ajv, type ErrorObject, type Options } from "ajv";
+import { _, Ajv, type CodeKeywordDefinition, type ErrorObject, type Options } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { isObject, type JsonObject } from "@/lib/policy/json";
-import { quote } from "@/lib/policy/refusal";
+import { quote, Refusal } from "@/lib/policy/refusal";
 import { sharing } from "@/lib/policy/sharing";
 import { quickYes } from "./flat-schema";
 import { schemaPattern } from "./linear-pattern";
@@ -26,7 +26,8 @@ function optionsFor(checksSchemas: boolean): Options {
     meta: checksSchemas,
     validateSchema: false,
     formats: Object.fromEntries(CHECKED_FORMATS.map((format) => [format, fullFormats[format]])),
-    code: { regExp: linearRegExp },
+    // Tidying the generated code takes half the time of compiling it, and V8 does that again anyway.
+    code: { regExp: linearRegExp, optimize: false },
   };
 }
 
@@ -38,8 +39,29 @@ function sortedMembers(_key: string, value: unknown): unknown {
   return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
+const MAX_REFERENCES = 500_000;
+let referencesFollowed = 0;
+
+function countReference(): void {
+  if (++referencesFollowed > MAX_REFERENCES) throw new Refusal("It takes too many steps to check against its schema.");
+}
+
+/** Branches that refer to one definition can take twice as long for each level of a value. */
+function countingReferences(ajv: Ajv): Ajv {
+  for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {
+    const definition = ajv.getKeyword(keyword) as CodeKeywordDefinition | false;
+    if (!definition) continue;
+    const code: typeof definition.code = (context) => {
+      context.gen.code(_`${context.gen.scopeValue("func", { ref: countReference })}()`);
+      definition.code(context);
+    };
+    ajv.removeKeyword(keyword).addKeyword({ keyword, schemaType: "string", code });
+  }
+  return ajv;
+}
+
 function createAjv(draft7: boolean): Ajv {
-  const ajv = draft7 ? new Ajv(optionsFor(false)) : new Ajv2020(optionsFor(false));
+  const ajv = countingReferences(draft7 ? new Ajv(optionsFor(false)) : new Ajv2020(optionsFor(false)));
   // Ajv compares every pair of items.
   return ajv.removeKeyword("uniqueItems").addKeyword({
     keyword: "uniqueItems",
@@ -81,7 +103,10 @@ export class SchemaCompiler {
     this.dialects.set(draft7, ajv);
     // An $async validator answers with a promise, which would pass for a yes.
     const validate = ajv.compile({ ...schema, $async: false });
-    return (value) => (validate(value) ? undefined : describe(validate.errors?.at(-1)));
+    return (value) => {
+      referencesFollowed = 0;
+      return validate(value) ? undefined : describe(validate.errors?.at(-1));
+    };
   }
 }
 

@@ -1,4 +1,8 @@
 const MAX_DEPTH = 100;
+/** Ten times what the engine accepts. It ends the copying of a value that holds one object over and over. */
+const MAX_OBJECTS = 1_000_000;
+
+let objects = 0;
 
 class NotJson extends TypeError {
   readonly path: (string | number)[] = [];
@@ -9,6 +13,7 @@ class NotJson extends TypeError {
  * the approver and the log would see one thing and the tool another.
  */
 export function snapshot<Value>(value: Value, name: string): Value {
+  objects = 0;
   try {
     return copy(value, 0) as Value;
   } catch (error) {
@@ -23,6 +28,7 @@ function copy(value: unknown, depth: number): unknown {
     throw new NotJson(typeof value === "number" || value === undefined ? `is ${value}` : `is a ${typeof value}`);
   }
   if (depth >= MAX_DEPTH) throw new NotJson(`contains itself, or is nested more than ${MAX_DEPTH} levels deep`);
+  if (++objects > MAX_OBJECTS) throw new NotJson("is past the limit of a million objects");
   let at: string | number | undefined;
   try {
     if (Array.isArray(value)) {
