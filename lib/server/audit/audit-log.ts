@@ -4,13 +4,13 @@ import type { AuditEvent } from "@/lib/ledger/event";
 import { isoNow } from "@/lib/ledger/iso-now";
 import { prepareForLog } from "@/lib/ledger/prepare";
 import { type Sql, sqlIn, type Transaction } from "@/lib/server/platform/database";
-import { groupCommit } from "@/lib/server/platform/group-commit";
+import { type Commit, groupCommit } from "@/lib/server/platform/group-commit";
 import type { Platform } from "@/lib/server/services";
 import { chain, type Entry, entryOf, insertEvents, lockStream, type StreamHead } from "./event-store";
 
 export type NewEvent = Omit<AuditEvent, "time">;
 
-/** How the server writes to the log. Events are masked on the way in. */
+/** How the server writes to the log. Events are stamped and masked in place, so they are no longer the caller's. */
 export interface AuditLog {
   /** Resolves once the events are committed. Concurrent callers share a commit. */
   append(events: NewEvent[]): Promise<void>;
@@ -18,6 +18,7 @@ export interface AuditLog {
 }
 
 const NO_OWNER = { environment: null, agents: [] };
+const LANES = 3;
 
 export function createAuditLog({ pool, sql, bus }: Platform): AuditLog {
   // No runtime can name a stream with a slash. Separate streams keep a slow change from holding up decisions.
@@ -26,16 +27,19 @@ export function createAuditLog({ pool, sql, bus }: Platform): AuditLog {
   const prepared: Sql = async (text, values) => (await pool.query({ name: "append events", text, values })).rows;
 
   // This process is the stream's only writer, so it knows the head and a commit is one round trip.
-  let calls: StreamHead | undefined;
-  const commit = groupCommit(async (entries: Entry[]) => {
-    const now = new Date();
-    const isThisMonths = calls && now.getTime() < startOfNextMonth(calls.receivedAt);
-    const head = (isThisMonths && calls) || (await lockStream(sql, newStream("calls"), NO_OWNER, now));
-    // After a failure nobody knows whether the commit went through, so the next one starts a new stream.
-    calls = undefined;
-    calls = await extend(prepared, head, entries, now);
-    bus.announce("events");
-  });
+  function lane(): Commit<Entry> {
+    let calls: StreamHead | undefined;
+    return async (entries) => {
+      const now = new Date();
+      const isThisMonths = calls && now.getTime() < startOfNextMonth(calls.receivedAt);
+      const head = (isThisMonths && calls) || (await lockStream(sql, newStream("calls"), NO_OWNER, now));
+      // After a failure nobody knows whether the commit went through, so the next one starts a new stream.
+      calls = undefined;
+      calls = await extend(prepared, head, entries, now);
+      bus.announce("events");
+    };
+  }
+  const commit = groupCommit(...Array.from({ length: LANES }, lane));
 
   return {
     append: async (events) => (events.length === 0 ? undefined : commit(stamped(events))),
@@ -55,7 +59,7 @@ async function extend(sql: Sql, head: StreamHead, entries: Entry[], now: Date): 
 
 function stamped(events: NewEvent[]): Entry[] {
   const time = isoNow();
-  return events.map((fields) => entryOf(prepareForLog({ ...fields, time }), 0, time));
+  return events.map((fields) => entryOf(prepareForLog(Object.assign(fields, { time })), 0, time));
 }
 
 function startOfNextMonth(time: Date): number {
