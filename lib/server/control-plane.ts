@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
 import type { RequestListener } from "node:http";
-import { getRequestListener } from "@hono/node-server";
 import { access } from "./access";
 import { adoptAdminKey, issueSetupLink } from "./access/first-admin";
 import { agents } from "./agents";
@@ -39,8 +38,8 @@ export const features = [
 
 export interface ControlPlane {
   services: Services;
-  /** Whether a path is the API's. The rest are the console's. */
-  handles(path: string): boolean;
+  /** Whether a URL is the API's. The rest are the console's. */
+  handles(url: string): boolean;
   listener: RequestListener;
   /** A one-time link that creates the first admin, while there is none. */
   setupLink(): Promise<string | undefined>;
@@ -62,8 +61,7 @@ export async function openControlPlane(configuration: Configuration): Promise<Co
     return {
       services,
       handles: isApiPath,
-      // Next shares this process, and needs the real Request and Response.
-      listener: getRequestListener(createApp(services, routes).fetch, { overrideGlobalObjects: false }),
+      listener: createApp(services, routes),
       setupLink: () => issueSetupLink(services),
       drain: () => draining.abort(),
       async close() {

@@ -8,7 +8,7 @@ import { hashPassword } from "./passwords";
 import { hashToken, newToken } from "./tokens";
 
 export const signIn: Handler<"POST /api/v1/sessions"> = async (services, { body, http }) => {
-  const user = await userWithPassword(services, http.env.incoming, body.email, body.password);
+  const user = await userWithPassword(services, http.incoming, body.email, body.password);
   if (!user) {
     await services.audit.append([{ type: "admin", action: "session.start", status: "refused", actor: body.email }]);
     throw new Problem("unauthenticated", "The email or the password is wrong.");
@@ -34,7 +34,7 @@ export const signOut: Handler<"DELETE /api/v1/sessions/current"> = ({ change }, 
   });
 
 export const changePassword: Handler<"POST /api/v1/me/password"> = async (services, { person, body, http }) => {
-  if (!(await userWithPassword(services, http.env.incoming, person.email, body.current_password))) {
+  if (!(await userWithPassword(services, http.incoming, person.email, body.current_password))) {
     const errors = [{ path: "current_password", message: "is wrong" }];
     throw new Problem("unprocessable", "The current password is wrong.", { errors });
   }

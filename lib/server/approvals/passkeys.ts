@@ -25,7 +25,7 @@ export const startRegistration: Handler<"POST /api/v1/me/passkeys/options"> = as
   const { db, vault } = services;
   if (!person.sessionHash) throw new Problem("forbidden", "Sign in to add a passkey. A personal token can't.");
   const { passwordHash } = await db.user.findUniqueOrThrow({ where: { id: person.id } });
-  if (passwordHash && !(await userWithPassword(services, http.env.incoming, person.email, body.password ?? ""))) {
+  if (passwordHash && !(await userWithPassword(services, http.incoming, person.email, body.password ?? ""))) {
     throw new Problem("unprocessable", "The password is wrong.", {
       errors: [{ path: "password", message: "is wrong" }],
     });

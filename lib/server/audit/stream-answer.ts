@@ -1,6 +1,5 @@
 import { pipeline } from "node:stream/promises";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { SAFE_HEADERS } from "@/lib/server/platform/http/respond";
+import { ANSWERED, SAFE_HEADERS } from "@/lib/server/platform/http/respond";
 import { type HttpContext, requestSignal } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 
@@ -10,14 +9,14 @@ export async function streamAnswer(
   http: HttpContext,
   headers: Record<string, string>,
   chunks: AsyncIterable<string>,
-): Promise<Response> {
-  const { outgoing } = http.env;
+): Promise<typeof ANSWERED> {
+  const { outgoing } = http;
   const signal = requestSignal(services, http);
   outgoing.writeHead(200, { ...SAFE_HEADERS, "x-accel-buffering": "no", ...headers });
   await pipeline(chunks, outgoing, { signal }).catch((err) => {
     if (err.name !== "AbortError" && err.code !== "ERR_STREAM_PREMATURE_CLOSE") {
-      services.log.error({ err, route: http.req.path }, "An answer was cut short");
+      services.log.error({ err, route: http.path }, "An answer was cut short");
     }
   });
-  return RESPONSE_ALREADY_SENT;
+  return ANSWERED;
 }

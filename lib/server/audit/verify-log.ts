@@ -138,7 +138,7 @@ export const verifyLog: Handler<"POST /api/v1/audit/verification"> = async (serv
   async function* answer() {
     let spokeAt = Date.now();
     for await (const _ of check.whole()) {
-      if (http.env.outgoing.closed) return;
+      if (http.outgoing.closed) return;
       if (Date.now() - spokeAt < SIGN_OF_LIFE_MS) continue;
       spokeAt = Date.now();
       yield " ";

@@ -3,6 +3,7 @@ import type { Matrix, MatrixCell, MatrixTool } from "@/lib/contracts/matrix";
 import { type GrantSummary, tierRange } from "@/lib/policy/grants";
 import { own } from "@/lib/policy/json";
 import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
+import { respond } from "@/lib/server/platform/http/respond";
 import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { WITHOUT_DEFINITIONS } from "./definitions";
@@ -64,7 +65,8 @@ async function toolRows({ db }: Services, outlines: AgentOutline[]): Promise<Mat
   return [...rows.values()].sort((a, b) => order(a.group, b.group) || order(a.name, b.name));
 }
 
-export const exportMatrix: Handler<"GET /api/v1/matrix/export"> = async (services, { query: { environment, of } }) => {
+export const exportMatrix: Handler<"GET /api/v1/matrix/export"> = async (services, { query, http }) => {
+  const { environment, of } = query;
   const outlines = await outlinesIn(services, environment);
   const columns = outlines.flatMap(({ agent, live, draft }) => {
     const tools = (of === "drafts" ? draft.tools : undefined) ?? live?.tools;
@@ -79,10 +81,8 @@ export const exportMatrix: Handler<"GET /api/v1/matrix/export"> = async (service
   ]);
   const header = ["Tool", "Group", "Sensitive", "Triage", ...columns.map(({ agent }) => agent)];
   const options = { bom: true, quoted: true, escape_formulas: true, record_delimiter: "windows" };
-  return new Response(stringify([header, ...rows], options), {
-    headers: {
-      "content-type": "text/csv; charset=utf-8",
-      "content-disposition": `attachment; filename="matrix-${environment}-${of}.csv"`,
-    },
+  return respond(http, 200, stringify([header, ...rows], options), {
+    "content-type": "text/csv; charset=utf-8",
+    "content-disposition": `attachment; filename="matrix-${environment}-${of}.csv"`,
   });
 };

@@ -34,8 +34,8 @@ async function evaluate(
 }
 
 function echoRequestId(http: HttpContext): void {
-  const id = http.req.header("x-request-id");
-  if (id) http.env.outgoing.setHeader("x-request-id", id);
+  const id = http.incoming.headers["x-request-id"];
+  if (id) http.outgoing.setHeader("x-request-id", id);
 }
 
 export const evaluateOne: Handler<"POST /access/v1/evaluation"> = (services, { key, body, http }) => {

@@ -66,7 +66,7 @@ export const decideAndWait: Handler<"POST /api/v1/decide"> = async (services, { 
     async read() {
       // An approval must not be spent on a caller who is gone.
       if (signal.aborted) return;
-      await services.authenticate(http.env.incoming);
+      await services.authenticate(http.incoming);
       answer = await ask(answer.approval_id);
     },
     isFinal: () => answer.outcome !== "approval",

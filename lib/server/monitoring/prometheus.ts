@@ -1,4 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { respond } from "@/lib/server/platform/http/respond";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { perServer } from "@/lib/server/platform/per-server";
 import { countConnected } from "@/lib/server/runtimes/presence";
@@ -78,5 +79,5 @@ export const serveMetrics: Handler<"GET /metrics"> = async (services, { http }) 
   const { registry, read } = metricsOn(services);
   await read();
   const text = await Registry.merge([registry, processMetrics]).metrics();
-  return http.body(text, 200, { "content-type": registry.contentType, "cache-control": "no-store" });
+  return respond(http, 200, text, { "content-type": registry.contentType });
 };

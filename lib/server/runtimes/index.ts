@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Feature } from "@/lib/server/platform/feature";
+import { respond } from "@/lib/server/platform/http/respond";
 import { route } from "@/lib/server/platform/http/route";
 import { forgetRuntimes, listRuntimes, reportRuntime } from "./presence";
 import { serveBundle } from "./serve-bundle";
@@ -11,7 +12,7 @@ export const runtimes: Feature = {
     route("PUT /api/v1/runtimes/{id}", reportRuntime),
     route("GET /api/v1/runtimes", (services, { query }) => listRuntimes(services, query)),
     route("GET /api/v1/runtime/gatehouse-runtime.tgz", async ({ packageRoot }, { http }) =>
-      http.body(await readFile(join(packageRoot, "dist/gatehouse-runtime.tgz")), 200, {
+      respond(http, 200, await readFile(join(packageRoot, "dist/gatehouse-runtime.tgz")), {
         "content-type": "application/gzip",
       }),
     ),

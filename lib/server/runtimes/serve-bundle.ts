@@ -23,7 +23,7 @@ function signedHead({ signer }: Services, key: RuntimePrincipal, head: BundleHea
 export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key, query, http }) => {
   const askedAt = Date.now();
   // A proxy that compresses marks the tag as weak.
-  const held = http.env.incoming.headers["if-none-match"]?.replace(/^W\//, "");
+  const held = http.incoming.headers["if-none-match"]?.replace(/^W\//, "");
   const signingKey = await services.signer.keyInUse();
 
   const { policies, controls, head, etag } = await longPoll(services.bus, {
@@ -32,7 +32,7 @@ export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key
     seconds: Math.min(query.wait, key.expiresAt ? (key.expiresAt.getTime() - Date.now()) / 1000 + 0.01 : Infinity),
     signal: requestSignal(services, http),
     async read() {
-      await services.authenticate(http.env.incoming);
+      await services.authenticate(http.incoming);
       // Dated before the read, so that a head never vouches for a state later than it saw.
       const issued_at = Date.now();
       const [policies, controls] = await Promise.all([policiesPart(services, key), controlsPart(services, key)]);

@@ -1,4 +1,3 @@
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Note, ReviewSoFar } from "@/lib/contracts/reviews";
 import { compileVerified } from "@/lib/policy";
 import { lintPolicy } from "@/lib/policy/lint";
@@ -7,7 +6,7 @@ import { liveVersionAt } from "@/lib/server/agents/drafts";
 import { requireEnvironment } from "@/lib/server/agents/environments";
 import { compareDrills } from "@/lib/server/drills/drill-policy";
 import { Problem } from "@/lib/server/platform/http/problem";
-import { SAFE_HEADERS } from "@/lib/server/platform/http/respond";
+import { ANSWERED, SAFE_HEADERS } from "@/lib/server/platform/http/respond";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import { changesBetween } from "./changes";
 import { replayCalls } from "./replay";
@@ -43,8 +42,8 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
   };
 
   const scan = { ...place, signal: requestSignal(services, http) };
-  const { outgoing } = http.env;
-  const inParts = http.req.header("accept") === IN_PARTS;
+  const { outgoing } = http;
+  const inParts = http.incoming.headers.accept === IN_PARTS;
   const send = (part: Partial<ReviewSoFar>) => inParts && outgoing.write(`${JSON.stringify(part)}\n`);
   if (inParts) outgoing.writeHead(200, { ...SAFE_HEADERS, "content-type": IN_PARTS, "x-accel-buffering": "no" });
   try {
@@ -61,7 +60,7 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
     send({ error: "The recorded calls could not be replayed." });
   }
   outgoing.end();
-  return RESPONSE_ALREADY_SENT;
+  return ANSWERED;
 };
 
 function lintNotes({ policy, written }: Candidate): Note[] {

@@ -1,4 +1,3 @@
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { MAX_TRACE_SPANS } from "@/lib/contracts/event-limits";
 import { SERVER_STREAM_PREFIX } from "@/lib/ledger/calls";
 import type { AuditEvent } from "@/lib/ledger/event";
@@ -7,14 +6,14 @@ import type { RuntimePrincipal } from "@/lib/server/access/principal";
 import { chain, copyEvents, entryOf, lockStream } from "@/lib/server/audit/event-store";
 import { inTransaction } from "@/lib/server/platform/database";
 import { describeErrors, fieldErrors, Problem, validated } from "@/lib/server/platform/http/problem";
-import { SAFE_HEADERS } from "@/lib/server/platform/http/respond";
+import { ANSWERED, SAFE_HEADERS } from "@/lib/server/platform/http/respond";
 import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { eventOfSpan, span, traceRequest } from "./span";
 import { encodingOf, inflated } from "./wire";
 
 export const ingestTraces: Handler<"POST /v1/traces"> = async (services, { key, body, http }) => {
-  const { incoming, outgoing } = http.env;
+  const { incoming, outgoing } = http;
   const encoding = encodingOf(incoming.headers["content-type"]);
   const bytes = await inflated(body, incoming.headers["content-encoding"]);
   const { resourceSpans } = validated(traceRequest, encoding.decode(bytes), "body");
@@ -33,7 +32,7 @@ export const ingestTraces: Handler<"POST /v1/traces"> = async (services, { key, 
 
   const answer = errorMessage ? { partialSuccess: { rejectedSpans: sent.length - events.length, errorMessage } } : {};
   outgoing.writeHead(200, { ...SAFE_HEADERS, "content-type": encoding.mediaType }).end(encoding.encode(answer));
-  return RESPONSE_ALREADY_SENT;
+  return ANSWERED;
 };
 
 /** Exporters try again after a lost answer, so a span that is stored already is passed over. */

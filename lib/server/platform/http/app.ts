@@ -1,5 +1,6 @@
-import type { HttpBindings } from "@hono/node-server";
-import { Hono } from "hono";
+import type { RequestListener } from "node:http";
+import { TrieRouter } from "hono/router/trie-router";
+import { getQueryParam, tryDecodeURIComponent } from "hono/utils/url";
 import { endpoints } from "@/lib/contracts";
 import { bodyLimits, type Endpoint } from "@/lib/contracts/endpoint";
 import { PROBLEM_STATUS } from "@/lib/contracts/problem";
@@ -8,69 +9,99 @@ import { countRequest } from "@/lib/server/monitoring/prometheus";
 import type { Services } from "@/lib/server/services";
 import { parseJson, readBytes } from "./body";
 import { Problem, validated } from "./problem";
-import { respond } from "./respond";
+import { ANSWERED, respond } from "./respond";
 import type { HttpContext, Route } from "./route";
 
 const API_PATH = /^\/(?:api\/(?!auth\/)|access\/v1\/|v1\/|\.well-known\/authzen|(?:healthz|readyz|metrics)(?:\?|$))/;
 
-export function isApiPath(path: string): boolean {
-  return API_PATH.test(path);
+export function isApiPath(url: string): boolean {
+  return API_PATH.test(url);
+}
+
+function pathOf(url: string): string {
+  const query = url.indexOf("?");
+  return query < 0 ? url : url.slice(0, query);
+}
+
+/** How long the rest of a refused body is read and dropped, so that its sender gets to see the answer. */
+const LINGER_MS = 500;
+
+interface Match {
+  route: Route;
+  params: Record<string, string>;
+}
+
+/** Works on Node's own request and response: making web ones of them costs more than a decision does. */
+export function createApp(services: Services, routes: Route[]): RequestListener {
+  const find = routerOf(routes);
+  return (incoming, outgoing) => {
+    const { method = "", url = "" } = incoming;
+    const http = { incoming, outgoing, path: pathOf(url) };
+    const match = find(method === "HEAD" ? "GET" : method, http.path);
+    if (match) void answer(services, match, http);
+    else refuse(http, new Problem("not_found", `There is no route ${method} ${http.path}. See /api/v1/openapi.json.`));
+  };
+}
+
+function routerOf(routes: Route[]): (method: string, path: string) => Match | undefined {
+  const fixed = new Map<string, Match>();
+  const patterns = new TrieRouter<Route>();
+  for (const route of routes) {
+    const [method = "", path = ""] = route.name.split(" ");
+    if (path.includes("{")) patterns.add(method, path.replace(/\{(\w+)\}/g, ":$1"), route);
+    else fixed.set(route.name, { route, params: {} });
+  }
+  return (method, path) => {
+    const match = fixed.get(`${method} ${path}`);
+    if (match) return match;
+    const [route, encoded = {}] = patterns.match(method, path)[0][0] ?? [];
+    const params = Object.entries(encoded).map(([name, text]) => [name, tryDecodeURIComponent(String(text))]);
+    return route && { route, params: Object.fromEntries(params) };
+  };
 }
 
 /** Authenticates, checks the declared permission, validates and maps errors, once for every route. */
-export function createApp(services: Services, routes: Route[]) {
-  const app = new Hono<{ Bindings: HttpBindings }>();
-
-  for (const { name, handle } of routes) {
-    const endpoint: Endpoint = endpoints[name];
-    const [method = "", path = ""] = name.split(" ");
-    app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), async (http) => {
-      const startedAt = performance.now();
-      const { outgoing } = http.env;
-      outgoing.on("finish", () => countRequest(services, name, outgoing.statusCode, startedAt));
-      const { key, person } = await admit(services, endpoint.access, http.env.incoming);
-      const answer = await handle(services, {
-        key,
-        person,
-        params: endpoint.params && validated(endpoint.params, http.req.param(), "path"),
-        query: endpoint.query && validated(endpoint.query, http.req.query(), "query"),
-        body: (endpoint.body || endpoint.rawBody) && (await readBody(endpoint, http)),
-        http,
-      });
-      if (answer instanceof Response) return answer;
-      return endpoint.response ? respond(http, endpoint.status ?? 200, JSON.stringify(answer)) : respond(http, 204);
-    });
-  }
-
-  app.notFound((http) =>
-    refuse(
+async function answer(services: Services, { route, params }: Match, http: HttpContext): Promise<void> {
+  const startedAt = performance.now();
+  const { incoming, outgoing } = http;
+  const endpoint: Endpoint = endpoints[route.name];
+  try {
+    const { key, person } = await admit(services, endpoint.access, incoming);
+    const bytes = (endpoint.body || endpoint.rawBody) && (await readBytes(incoming, bodyLimits(endpoint).bytes));
+    const result = await route.handle(services, {
+      key,
+      person,
+      params: endpoint.params && validated(endpoint.params, params, "path"),
+      query: endpoint.query && validated(endpoint.query, getQueryParam(`http://host${incoming.url}`), "query"),
+      body: endpoint.body && bytes ? validated(endpoint.body, parseJson(bytes, endpoint), "body") : bytes,
       http,
-      new Problem("not_found", `There is no route ${http.req.method} ${http.req.path}. See /api/v1/openapi.json.`),
-    ),
-  );
-  app.onError(async (error, http) =>
-    refuse(http, error instanceof Problem ? error : await explain(services, error, http)),
-  );
-  return app;
+    });
+    if (result !== ANSWERED) {
+      if (endpoint.response) respond(http, endpoint.status ?? 200, JSON.stringify(result));
+      else respond(http, 204);
+    }
+  } catch (error) {
+    refuse(http, error instanceof Problem ? error : await explain(services, error, http));
+  }
+  countRequest(services, route.name, outgoing.statusCode, startedAt);
 }
 
-async function readBody(endpoint: Endpoint, http: HttpContext): Promise<unknown> {
-  const bytes = await readBytes(http.env.incoming, bodyLimits(endpoint).bytes);
-  return endpoint.body ? validated(endpoint.body, parseJson(bytes, endpoint), "body") : bytes;
-}
-
-function refuse(http: HttpContext, problem: Problem): Response {
+function refuse(http: HttpContext, problem: Problem): void {
+  const { incoming, outgoing } = http;
+  // A part of an answer must not pass for the whole.
+  if (outgoing.headersSent) return void outgoing.destroy();
   const status = PROBLEM_STATUS[problem.code];
   const { retryAfterSeconds } = problem.extra;
-  return respond(http, status, JSON.stringify(problem), {
+  respond(http, status, JSON.stringify(problem), {
     "content-type": "application/problem+json",
     ...(status === 401 && { "www-authenticate": "Bearer" }),
     ...(retryAfterSeconds && { "retry-after": String(retryAfterSeconds) }),
   });
+  if (!incoming.resume().complete) setTimeout(() => incoming.complete || incoming.destroy(), LINGER_MS).unref();
 }
 
-async function explain({ sql, log }: Services, err: Error, http: HttpContext): Promise<Problem> {
-  const route = `${http.req.method} ${http.req.path}`;
+async function explain({ sql, log }: Services, err: unknown, http: HttpContext): Promise<Problem> {
+  const route = `${http.incoming.method} ${http.path}`;
   try {
     await sql("SELECT 1");
   } catch {

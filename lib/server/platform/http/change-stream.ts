@@ -1,6 +1,5 @@
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { TOPICS, type Topic } from "@/lib/contracts/changes";
-import { SAFE_HEADERS } from "./respond";
+import { ANSWERED, SAFE_HEADERS } from "./respond";
 import { type Handler, requestSignal } from "./route";
 
 const GATHER_MS = 25;
@@ -8,7 +7,7 @@ const KEEP_ALIVE_MS = 20_000;
 
 /** Sends only topic names, so it needs no permission: what a person may read is checked when they read it. */
 export const streamChanges: Handler<"GET /api/v1/changes"> = async (services, { http }) => {
-  const { incoming, outgoing } = http.env;
+  const { incoming, outgoing } = http;
   const signal = requestSignal(services, http);
   const changed = new Set<Topic>();
   const endIfSignedOut = () => services.authenticate(incoming).catch(() => outgoing.end());
@@ -40,5 +39,5 @@ export const streamChanges: Handler<"GET /api/v1/changes"> = async (services, { 
   };
   if (signal.aborted) end();
   else signal.addEventListener("abort", end);
-  return RESPONSE_ALREADY_SENT;
+  return ANSWERED;
 };

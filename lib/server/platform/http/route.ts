@@ -1,10 +1,15 @@
-import type { HttpBindings } from "@hono/node-server";
-import type { Context } from "hono";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Answer, Api, Received, RouteName } from "@/lib/contracts";
 import type { PersonPrincipal, RuntimePrincipal } from "@/lib/server/access/principal";
 import type { Services } from "@/lib/server/services";
+import type { ANSWERED } from "./respond";
 
-export type HttpContext = Context<{ Bindings: HttpBindings }>;
+export interface HttpContext {
+  incoming: IncomingMessage;
+  outgoing: ServerResponse;
+  /** Without the query, which may hold what must not be logged. */
+  path: string;
+}
 
 type Caller<Name extends RouteName> = Api[Name]["access"] extends "public"
   ? unknown
@@ -23,7 +28,7 @@ export type RouteRequest<Name extends RouteName> = Caller<Name> & {
 export type Handler<Name extends RouteName> = (
   services: Services,
   request: RouteRequest<Name>,
-) => Promise<Response | (Answer<Name> extends undefined ? unknown : Answer<Name>)>;
+) => Promise<typeof ANSWERED | (Answer<Name> extends undefined ? unknown : Answer<Name>)>;
 
 export interface Route {
   name: RouteName;
@@ -38,8 +43,8 @@ export function route<Name extends RouteName>(name: Name, handle: Handler<Name>)
 export function requestSignal({ draining }: Services, http: HttpContext): AbortSignal {
   const ended = new AbortController();
   const end = () => ended.abort();
-  if (draining.aborted || http.env.outgoing.closed) end();
+  if (draining.aborted || http.outgoing.closed) end();
   draining.addEventListener("abort", end, { signal: ended.signal });
-  http.env.outgoing.once("close", end);
+  http.outgoing.once("close", end);
   return ended.signal;
 }

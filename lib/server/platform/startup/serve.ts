@@ -48,7 +48,7 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
       openConsole({ mode, packageRoot, publicUrl, secret, http }),
     ]);
     http.serve((request, response) => {
-      if (plane.handles(pathOf(request.url))) return plane.listener(request, response);
+      if (plane.handles(request.url ?? "/")) return plane.listener(request, response);
       // The console signs people in through the API, and passes this on.
       request.headers["x-forwarded-for"] = String(clientAddress(request, trustedProxies));
       pages(request, response).catch((err) => {
@@ -69,11 +69,6 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
   } finally {
     await database.stop();
   }
-}
-
-function pathOf(url = "/"): string {
-  const query = url.indexOf("?");
-  return query < 0 ? url : url.slice(0, query);
 }
 
 /** Ctrl-C arrives twice, from the terminal and from npm, so a repeat must not cut the shutdown short. */
