@@ -12,7 +12,9 @@ import { Link } from "@/components/ui/link";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { searchFor } from "@/components/ui/search";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AgentSummary } from "@/lib/contracts/agents";
@@ -20,6 +22,7 @@ import { NewAgentDialog } from "./new-agent-dialog";
 import { PAGE_DEFAULTS, studioPath } from "./paths";
 import { useAgents, useDrafts } from "./queries";
 import { Proposals } from "./review/proposals";
+import { WaitingDrafts } from "./review/waiting-drafts";
 
 type Row = Pick<AgentSummary, "name" | "live"> & Partial<AgentSummary> & { drafts: string[] };
 
@@ -44,9 +47,11 @@ export function AgentList() {
     const row = rows.get(name) ?? { name, live: [], drafts: [] };
     rows.set(name, { ...row, drafts: [...row.drafts, environment] });
   }
-  const shown = [...rows.values()]
-    .filter(({ name, description }) => `${name} ${description ?? ""}`.toLowerCase().includes(q.trim().toLowerCase()))
+  const finds = searchFor(q);
+  const matching = [...rows.values()]
+    .filter(({ name, description }) => finds(name, description))
     .sort((a, b) => a.name.localeCompare(b.name));
+  const [shown, more] = useFirstFew(matching, 100);
 
   return (
     <Page>
@@ -63,6 +68,7 @@ export function AgentList() {
         }
       />
       <Proposals />
+      {create && <WaitingDrafts drafts={drafts} />}
       {rows.size > 8 && (
         <SearchInput
           aria-label="Search agents"
@@ -100,6 +106,7 @@ export function AgentList() {
             </Table>
           )}
         </QueryState>
+        {more}
       </Card>
       {creating && <NewAgentDialog onClose={() => setCreating(false)} />}
     </Page>

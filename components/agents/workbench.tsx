@@ -1,13 +1,16 @@
 "use client";
 
 import { useRef } from "react";
+import { useCan } from "@/components/api/viewer";
 import { ChecklistLink } from "@/components/drills/checklist-link";
+import { BreakerNotice } from "@/components/monitoring/breaker-notice";
 import { PolicyForms } from "@/components/policy-forms/policy-forms";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Draft } from "@/lib/contracts/drafts";
+import { AgentLinks } from "./agent-links";
 import { DraftActions } from "./draft/draft-actions";
 import { DraftEditor } from "./draft/draft-editor";
 import { DraftNotices } from "./draft/draft-notices";
@@ -27,6 +30,7 @@ export function Workbench({ initial }: { initial: Draft }) {
   const { agent, environment, saved } = draft;
   const [{ tab, review }, setPage] = useUrlState(PAGE_DEFAULTS);
   const editor = useRef<EditorHandle>(null);
+  const canMonitor = useCan("monitoring.read");
   const live = saved.live_version;
   const besideEditor = "grid items-start gap-4 xl:grid-cols-2";
 
@@ -40,10 +44,12 @@ export function Workbench({ initial }: { initial: Draft }) {
             <Badge tone={live ? "accent" : "neutral"}>{live ? `Version ${live} is live` : "Not published"}</Badge>
             <Rollout agent={agent} environment={environment} version={live} />
             {live > 0 && <ChecklistLink agent={agent} environment={environment} />}
+            {live > 0 && <AgentLinks place={{ agent, environment }} except="Policy" />}
           </>
         }
         actions={<DraftActions draft={draft} />}
       />
+      {canMonitor && <BreakerNotice place={{ agent, environment }} />}
       <ObservingBanner draft={draft} />
       <Proposals agent={agent} />
       <DraftNotices draft={draft} />

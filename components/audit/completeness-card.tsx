@@ -2,11 +2,13 @@
 
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
+import { FewNames } from "@/components/ui/few-names";
 import { formatNumber, plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Segmented } from "@/components/ui/segmented";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Completeness } from "@/lib/contracts/audit-review";
@@ -22,7 +24,7 @@ const PERIODS = [
 interface Line {
   key: string;
   name: string;
-  about: string;
+  about: string[];
   time?: string;
   href?: string;
 }
@@ -63,12 +65,12 @@ function checksOf({ gaps, silent_runtimes, without_decision, without_result, ref
     lines: items.map(({ event, request_id, tool, agent, occurred_at }) => ({
       key: event,
       name: tool ?? request_id,
-      about: `${agent} · ${request_id}`,
+      about: [`${agent} · ${request_id}`],
       time: occurred_at,
       href: eventPath(request_id, event),
     })),
   });
-  const refusals = { key: "all", name: "Read why each was refused", about: "", href: "/audit?type=tombstone" };
+  const refusals = { key: "all", name: "Read why each was refused", about: [], href: "/audit?type=tombstone" };
   return [
     {
       title: "Executions with no decision",
@@ -83,8 +85,10 @@ function checksOf({ gaps, silent_runtimes, without_decision, without_result, ref
       count: gaps.count,
       lines: gaps.items.map(({ stream, agents, missing, ranges, last_event_at }) => ({
         key: stream,
-        name: `${plural(missing, "event")} of ${agents.join(", ")}`,
-        about: `No. ${ranges.map(({ from, to }) => (from === to ? from : `${from} to ${to}`)).join(", ")} in ${stream}`,
+        name: `${plural(missing, "event")} of ${agents.length > 3 ? plural(agents.length, "agent") : agents.join(", ")}`,
+        about: [
+          `No. ${ranges.map(({ from, to }) => (from === to ? from : `${from} to ${to}`)).join(", ")} in ${stream}`,
+        ],
         time: last_event_at,
       })),
     },
@@ -96,7 +100,7 @@ function checksOf({ gaps, silent_runtimes, without_decision, without_result, ref
       lines: silent_runtimes.items.map(({ id, name, agents, last_seen_at }) => ({
         key: `${id} ${last_seen_at}`,
         name,
-        about: agents.join(", "),
+        about: agents,
         time: last_seen_at,
       })),
     },
@@ -117,6 +121,7 @@ function checksOf({ gaps, silent_runtimes, without_decision, without_result, ref
 }
 
 function CheckSection({ title, meaning, tone, count, lines }: Check) {
+  const [shown, more] = useFirstFew(lines, 5, 50);
   return (
     <section aria-label={title} className="px-4 py-3">
       <div className="flex items-center justify-between gap-4">
@@ -127,21 +132,26 @@ function CheckSection({ title, meaning, tone, count, lines }: Check) {
         <Badge tone={count > 0 ? tone : "success"}>{count > 0 ? `${formatNumber(count)} found` : "None"}</Badge>
       </div>
       {lines.length > 0 && (
-        <ul className="mt-2.5 divide-y rounded-md border">
-          {lines.map(({ key, name, about, time, href }) => (
-            <li key={key} className="flex flex-wrap items-baseline gap-x-3 px-3 py-2">
-              {href ? (
-                <Link href={href} className="link touch-target">
+        <div className="mt-2.5 rounded-md border">
+          <ul className="divide-y">
+            {shown.map(({ key, name, about, time, href }) => (
+              <li key={key} className="flex flex-wrap items-baseline gap-x-3 px-3 py-2">
+                {href ? (
+                  <Link href={href} className="link touch-target">
+                    <VisibleText text={name} />
+                  </Link>
+                ) : (
                   <VisibleText text={name} />
-                </Link>
-              ) : (
-                <VisibleText text={name} />
-              )}
-              <VisibleText text={about} className="flex-1 text-muted text-xs max-md:order-last max-md:basis-full" />
-              {time && <RelativeTime time={time} className="ml-auto text-muted text-xs tabular-nums" />}
-            </li>
-          ))}
-        </ul>
+                )}
+                <span className="flex-1 text-muted text-xs max-md:order-last max-md:basis-full">
+                  <FewNames names={about} />
+                </span>
+                {time && <RelativeTime time={time} className="ml-auto text-muted text-xs tabular-nums" />}
+              </li>
+            ))}
+          </ul>
+          {more}
+        </div>
       )}
     </section>
   );

@@ -11,15 +11,6 @@ export function senderOf({ waiting }: ToolSummary): string {
   return waiting.reported ? `Reported by the runtime key ${waiting.by}` : `Imported by ${waiting.by}`;
 }
 
-/** Every word must be found, in any letter case. */
-export function searchFor(query: string): (...texts: (string | null)[]) => boolean {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return (...texts) => {
-    const text = texts.join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
-}
-
 export function toolPath(name: string): string {
   return `/tools?${new URLSearchParams({ tool: name })}`;
 }

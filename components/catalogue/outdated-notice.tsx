@@ -4,11 +4,10 @@ import { useRouter } from "next/navigation";
 import { useCan } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { FewNames } from "@/components/ui/few-names";
 import { plural } from "@/components/ui/format";
 import { toast } from "@/components/ui/toast";
 import { useOutdated, useUpdateDrafts } from "./queries";
-
-const NAMED = 5;
 
 export function OutdatedNotice() {
   const outdated = useOutdated().data?.items ?? [];
@@ -27,7 +26,7 @@ export function OutdatedNotice() {
     }
   }
 
-  const names = outdated.slice(0, NAMED).map(({ agent, environment }) => `${agent} in ${environment}`);
+  const names = outdated.map(({ agent, environment }) => `${agent} in ${environment}`);
   return (
     <Callout
       tone="warning"
@@ -40,8 +39,7 @@ export function OutdatedNotice() {
         )
       }
     >
-      {names.join(", ")}
-      {outdated.length > NAMED && " and more"}. A change takes effect once the draft is updated and published.
+      <FewNames names={names} />. A change takes effect once the draft is updated and published.
     </Callout>
   );
 }

@@ -7,13 +7,14 @@ import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { plural } from "@/components/ui/format";
 import { SearchInput, Select } from "@/components/ui/input";
+import { searchFor } from "@/components/ui/search";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ToolSummary } from "@/lib/contracts/catalogue";
 import { BulkActions } from "./bulk-actions";
-import { searchFor, TRIAGE_WORDS } from "./labels";
+import { TRIAGE_WORDS } from "./labels";
 
 const hasKindsToConfirm = (tool: ToolSummary) => !tool.kinds_confirmed && Object.keys(tool.kinds).length > 0;
 
@@ -45,7 +46,7 @@ export function ToolTable({ tools, onOpen }: { tools: ToolSummary[]; onOpen: (na
       (!group || tool.group === group) &&
       (VIEWS[show]?.[1]?.(tool) ?? true),
   );
-  const [shown, more] = useFirstFew(matching, 200);
+  const [shown, more] = useFirstFew(matching, 100);
   const selected = matching.map(({ name }) => name).filter((name) => ticked.has(name));
   const groups = [...new Set(tools.flatMap((tool) => tool.group ?? []))].sort();
   const tick = (name: string, on: boolean) =>

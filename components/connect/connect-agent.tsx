@@ -17,7 +17,7 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import { ApiError } from "@/lib/client";
 import { FirstCall } from "./first-call";
 import { usePublishStarter } from "./queries";
-import { installCommand } from "./starter";
+import { INSTALL_IN_HOME, installCommand } from "./starter";
 import { Step } from "./step";
 import { WAYS, type WayName, type WayStep } from "./ways";
 
@@ -73,10 +73,20 @@ export function ConnectAgent() {
             code={installCommand(location.origin + api.url("GET /api/v1/runtime/gatehouse-runtime.tgz"), way.isGlobal)}
             label="install command"
           />
+          {way.isGlobal && (
+            <>
+              <p className="text-muted">
+                If npm answers <Code>EACCES</Code>, install it in your home folder, and start the client from that
+                shell.
+              </p>
+              <CodeBlock code={INSTALL_IN_HOME} label="command for a home folder" />
+            </>
+          )}
         </Step>
-        {way.steps.map(({ title, text, code }: WayStep, index) => (
+        {way.steps.map(({ title, text, Body, code }: WayStep, index) => (
           <Step key={title} number={3 + index} title={title} state={state}>
             {text && <p className="text-muted">{text}</p>}
+            {Body && agent && <Body agent={agent} />}
             {code?.holdsKey && (
               <p className="text-muted">
                 {key

@@ -52,14 +52,26 @@ await task.finish({ output });
 await gatehouse.close();`;
 }
 
-export function toolFreePolicy(agent: string): string {
-  return `agent: ${JSON.stringify(agent)}\ndescription: Uses MCP servers through the gateway\n\n# A tool that is not listed is denied.\ntools: {}\n`;
+export function gatewayPolicy(agent: string): string {
+  return `agent: ${JSON.stringify(agent)}
+description: Uses MCP servers through the gateway
+
+# These grant no tool. They say which files a granted one may name, in the folder that its server was given.
+read: { low: ["**"] }
+write: { medium: ["**"] }
+
+# A tool that is not listed is denied.
+tools: {}
+`;
 }
 
 /** Kept as a file, since a lockfile that points at the server would break when the server is upgraded. */
 export function installCommand(packageUrl: string, isGlobal: boolean): string {
   return `curl -fsSO ${packageUrl} && npm install ${isGlobal ? "--global " : ""}./${RUNTIME_PACKAGE_FILE}`;
 }
+
+/** For a Node.js that belongs to root. */
+export const INSTALL_IN_HOME = `npm install --global --prefix ~/.local ./${RUNTIME_PACKAGE_FILE} && export PATH="$HOME/.local/bin:$PATH"`;
 
 export interface Connection {
   agent: string;

@@ -1,19 +1,20 @@
-import type { ReactNode } from "react";
+import type { ComponentType, ReactNode } from "react";
 import { Code } from "@/components/ui/code-block";
-import { Link } from "@/components/ui/link";
+import { GrantTools } from "./grant-tools";
 import {
   type Connection,
   gatewayConfig,
+  gatewayPolicy,
   hookCommand,
   runCommand,
   starterPolicy,
   starterProgram,
-  toolFreePolicy,
 } from "./starter";
 
 export interface WayStep {
   title: string;
   text?: ReactNode;
+  Body?: ComponentType<{ agent: string }>;
   code?: { label: string; holdsKey?: true; of(connection: Connection): string };
 }
 
@@ -49,7 +50,7 @@ export const WAYS = {
     label: "An MCP server",
     description: "Put the gateway between an MCP client and its server.",
     isGlobal: true,
-    policy: async (agent) => toolFreePolicy(agent),
+    policy: async (agent) => gatewayPolicy(agent),
     steps: [
       {
         title: "Give your client the gateway",
@@ -62,19 +63,7 @@ export const WAYS = {
       },
       {
         title: "Grant the tools that it needs",
-        text: (
-          <>
-            Start the client. The server's tools appear under{" "}
-            <Link href="/tools" className="link">
-              Tools
-            </Link>
-            , all denied. Accept them, grant some in the{" "}
-            <Link href="/matrix" className="link">
-              matrix
-            </Link>{" "}
-            and publish.
-          </>
-        ),
+        Body: GrantTools,
       },
     ],
   },

@@ -1,4 +1,4 @@
-import { searchFor } from "@/components/catalogue/labels";
+import { searchFor } from "@/components/ui/search";
 import type { Matrix, MatrixAgent, MatrixCell, MatrixTool } from "@/lib/contracts/matrix";
 
 export const FILTERS = { q: "", agents: "", group: "", show: "" };

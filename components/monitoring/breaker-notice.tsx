@@ -1,13 +1,19 @@
+import { isSamePlace, type Place } from "@/components/agents/place";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import { describeScope, LEVEL_EFFECTS, monitoringPath } from "@/lib/contracts/controls";
+import type { RestrictionSummary } from "@/lib/contracts/monitoring";
 import { useRestrictions } from "./queries";
 
-/** Shows while any agent is restricted. A stopped task is no news. */
-export function BreakerNotice() {
-  const [gravest, ...others] = useRestrictions().data?.items.filter(({ scope }) => !scope.request_id) ?? [];
+/** Shows while any agent is restricted, or this one. A stopped task is no news. */
+export function BreakerNotice({ place }: { place?: Place }) {
+  const isRelevant = ({ scope, environment }: RestrictionSummary) =>
+    !scope.request_id &&
+    (!place ||
+      isSamePlace(place, { agent: scope.agent ?? place.agent, environment: environment ?? place.environment }));
+  const [gravest, ...others] = useRestrictions().data?.items.filter(isRelevant) ?? [];
   if (!gravest) return null;
   const { scope, level, environment } = gravest;
   return (
@@ -15,7 +21,7 @@ export function BreakerNotice() {
       tone={level === 1 ? "warning" : "severe"}
       title={<VisibleText text={`Level ${level} for ${describeScope(scope)}: ${LEVEL_EFFECTS[level]}`} />}
       action={
-        <ButtonLink href={monitoringPath(environment)} size="sm" className="max-md:w-full">
+        <ButtonLink href={monitoringPath(environment, place?.agent)} size="sm" className="max-md:w-full">
           Open monitoring
         </ButtonLink>
       }

@@ -95,18 +95,23 @@ export function SetLevelDialog({ environment, agents, runtime, onClose }: SetLev
 
 type StopProps = { environment?: string; scope: Partial<Caller>; onClose: () => void };
 
-/** Stops one task, or with an empty scope everything. */
+function stopWords({ environment, scope }: Omit<StopProps, "onClose">): [what: string, whose: string] {
+  if (scope.request_id) return ["this task", "this task"];
+  if (scope.agent) return ["this agent", `${scope.agent} in ${environment}`];
+  return ["everything", "every agent, in every environment,"];
+}
+
+/** Stops one task, one agent, or with an empty scope everything. */
 export function StopDialog({ environment, scope, onClose }: StopProps) {
   const setLevel = useSetLevel();
-  const what = scope.request_id ? "this task" : "everything";
-  const who = scope.request_id ? "of this task" : "of every agent, in every environment,";
+  const [what, whose] = stopWords({ environment, scope });
   return (
     <ConfirmDialog
       open
       danger
       onOpenChange={onClose}
       title={`Stop ${what}?`}
-      description={`Each further call ${who} is denied until an admin restores it. Calls that are running finish.`}
+      description={`Each further call of ${whose} is denied until an admin restores it. Calls that are running finish.`}
       confirmLabel={`Stop ${what}`}
       onConfirm={async (values) => {
         await setLevel.mutateAsync({ environment, scope, level: 3, reason: textOf(values, "reason") });

@@ -1,5 +1,6 @@
 import { useRouter } from "next/navigation";
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { formatDay } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Dashboard, Metric } from "@/lib/contracts/dashboards";
 import { auditPath, type Filters, formatMetric, MARKERS, METRICS, type MetricLook } from "./metrics";
@@ -7,8 +8,8 @@ import { auditPath, type Filters, formatMetric, MARKERS, METRICS, type MetricLoo
 type ChartProps = { dashboard: Dashboard; metric: Metric; filters?: Filters };
 type Point = { time: number; value: number | null; band: number[] | null; markers: Dashboard["markers"] };
 
+const hour = new Intl.DateTimeFormat(undefined, { hour: "numeric" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const tick = { fill: "var(--color-muted)", fontSize: 11 };
 const TICK_SPANS_MINUTES = [15, 120, 360, 2880, 10_080, 43_200];
@@ -39,7 +40,10 @@ export default function MetricChart({ dashboard, metric, filters }: ChartProps) 
     };
   });
   const last = from + (values.length - 1) * step;
-  const axisTime = last - from > 2 * 86_400_000 ? day : clock;
+  const hours = (last - from) / 3_600_000;
+  const axisTime = hours > 48 ? formatDay : (hours > 2 ? hour : clock).format;
+  // A line needs two points.
+  const isAlone = (at: number) => values[at] != null && values[at - 1] == null && values[at + 1] == null;
 
   function open({ activeLabel }: { activeLabel?: string | number }) {
     if (!filters || activeLabel === undefined) return;
@@ -62,7 +66,7 @@ export default function MetricChart({ dashboard, metric, filters }: ChartProps) 
         type="number"
         domain={[from, last]}
         ticks={ticksBetween(from, last)}
-        tickFormatter={(time) => axisTime.format(time)}
+        tickFormatter={(time) => axisTime(time)}
         {...{ tick, tickLine: false, axisLine: false }}
       />
       <YAxis
@@ -89,7 +93,9 @@ export default function MetricChart({ dashboard, metric, filters }: ChartProps) 
         dataKey="value"
         stroke="var(--color-accent)"
         strokeWidth={1.5}
-        dot={look.isShare ? { r: 1.5, fill: "var(--color-accent)", strokeWidth: 0 } : false}
+        dot={({ cx, cy, index }) =>
+          isAlone(index) && <circle key={index} cx={cx} cy={cy} r={1.5} fill="var(--color-accent)" />
+        }
         isAnimationActive={false}
       />
       <Tooltip

@@ -2,22 +2,24 @@
 
 import { Gauge, OctagonX, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
+import { AgentLinks } from "@/components/agents/agent-links";
 import { EnvironmentSelect } from "@/components/api/environment-select";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { formatNumber } from "@/components/ui/format";
+import { plural } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { monitoringPath } from "@/lib/contracts/controls";
 import type { Dashboard } from "@/lib/contracts/dashboards";
+import { AgentTotals } from "./agent-totals";
 import { Alerts } from "./alerts";
 import { Charts } from "./charts";
 import { SetLevelDialog, StopDialog } from "./control-dialogs";
-import { AgentTotals, ApprovalQueue, FirstUses, TopDenials } from "./panels";
+import { ApprovalQueue, FirstUses, TopDenials } from "./panels";
 import { useDashboard } from "./queries";
 import { Restrictions } from "./restrictions";
 import { RogueButton } from "./rogue-button";
@@ -56,9 +58,9 @@ export function Monitoring({ agent }: { agent?: string }) {
           <Gauge /> Set a level
         </Button>
       )}
-      {canTighten && !agent && (
+      {canTighten && (
         <Button variant="danger" onClick={() => setDialog("stop")}>
-          <OctagonX /> Stop everything
+          <OctagonX /> Stop {agent ? "this agent" : "everything"}
         </Button>
       )}
     </div>
@@ -68,7 +70,12 @@ export function Monitoring({ agent }: { agent?: string }) {
       <PageHeader
         title={agent ?? "Monitoring"}
         back={agent ? { href: `${monitoringPath(environment)}&range=${range}`, label: "Monitoring" } : undefined}
-        badges={breaker === "off" && <Badge tone="warning">Breaker off</Badge>}
+        badges={
+          <>
+            {breaker === "off" && <Badge tone="warning">Breaker off</Badge>}
+            {agent && <AgentLinks place={{ agent, environment }} except="Monitoring" />}
+          </>
+        }
         actions={actions}
       />
       <Restrictions agent={agent} />
@@ -91,7 +98,9 @@ export function Monitoring({ agent }: { agent?: string }) {
         {(dashboard) => <Panels dashboard={dashboard} agent={agent} range={range} />}
       </QueryState>
 
-      {dialog === "stop" && <StopDialog scope={{}} onClose={close} />}
+      {dialog === "stop" && (
+        <StopDialog {...(agent ? { environment, scope: { agent } } : { scope: {} })} onClose={close} />
+      )}
       {dialog === "level" && (
         <SetLevelDialog
           environment={environment}
@@ -118,8 +127,9 @@ function Panels({ dashboard, agent, range }: { dashboard: Dashboard; agent?: str
       )}
       {learning && (
         <Callout tone="accent" title="Still learning what is normal">
-          It takes {learning.of_days} days and {formatNumber(learning.of_calls)} calls. So far: {learning.days} and{" "}
-          {formatNumber(learning.calls)}. {dashboard.breaker !== "off" && "Until then, fixed thresholds apply."}
+          It needs {learning.of_days} days and {plural(learning.of_calls, "call")}, and has seen{" "}
+          {plural(learning.days, "day")} and {plural(learning.calls, "call")}.{" "}
+          {dashboard.breaker !== "off" && "Until then, fixed thresholds apply."}
         </Callout>
       )}
       <Charts dashboard={dashboard} filters={filters} />

@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Card, CardHeader } from "@/components/ui/card";
-import { formatCompact, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
+import { formatDuration, formatNumber } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { StatTile } from "@/components/ui/stat-tile";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { VisibleText } from "@/components/ui/visible-text";
-import { monitoringPath } from "@/lib/contracts/controls";
 import type { Dashboard } from "@/lib/contracts/dashboards";
 import { auditPath, type Filters } from "./metrics";
 
@@ -131,43 +130,6 @@ export function FirstUses({ dashboard, filters }: PanelProps) {
           />
           <Td numeric className="whitespace-nowrap text-muted">
             <RelativeTime time={at} />
-          </Td>
-        </Tr>
-      ))}
-    </Panel>
-  );
-}
-
-export function AgentTotals({ dashboard, range }: PanelProps & { range: string }) {
-  const head = (
-    <>
-      <Th>Agent</Th>
-      <Th numeric>Calls</Th>
-      <Th numeric>Denied</Th>
-      <Th numeric className="max-md:hidden">
-        Errors
-      </Th>
-      <Th numeric className="max-md:hidden">
-        Tokens
-      </Th>
-    </>
-  );
-  return (
-    <Panel title="Agents" empty="No agent is published in this environment." head={head}>
-      {dashboard.agents.map(({ name, calls, denied, errors, tokens }) => (
-        <Tr key={name}>
-          <Td className="wrap-anywhere">
-            <Link href={`${monitoringPath(dashboard.environment, name)}&range=${range}`} className={rowLink}>
-              {name}
-            </Link>
-          </Td>
-          <Td numeric>{formatNumber(calls)}</Td>
-          <Td numeric>{calls > 0 ? formatPercent(denied / calls) : "–"}</Td>
-          <Td numeric className="max-md:hidden">
-            {formatNumber(errors)}
-          </Td>
-          <Td numeric className="max-md:hidden">
-            {formatCompact(tokens)}
           </Td>
         </Tr>
       ))}

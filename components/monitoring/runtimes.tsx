@@ -10,12 +10,14 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { EmptyState } from "@/components/ui/empty-state";
-import { formatNumber } from "@/components/ui/format";
+import { FewNames } from "@/components/ui/few-names";
 import { SearchInput } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { searchFor } from "@/components/ui/search";
 import { toast } from "@/components/ui/toast";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { RuntimeSummary } from "@/lib/contracts/runtimes";
@@ -28,13 +30,14 @@ const STATUS_LOOKS = {
   signed_off: { tone: "neutral", label: "Signed off" },
 } as const;
 const ORDER = Object.keys(STATUS_LOOKS);
-const PAGE_ROWS = 100;
+const PAGE_ROWS = 50;
 const PANEL_ROWS = 5;
 
 export function RuntimesPage() {
   const [{ search }, set] = useUrlState({ search: "" });
+  const finds = searchFor(search);
   const matches = ({ id, name, kind, environment, key_name, agents }: RuntimeSummary) =>
-    [id, name, kind, environment, key_name, ...agents].join("\n").toLowerCase().includes(search.trim().toLowerCase());
+    finds(id, name, kind, environment, key_name, ...agents);
   return (
     <Page>
       <PageHeader
@@ -85,27 +88,28 @@ export function RuntimesPanel({ environment, agent }: { environment: string; age
 }
 
 function RuntimeList({ runtimes, atMost }: { runtimes: RuntimeSummary[]; atMost: number }) {
-  if (runtimes.length === 0) return <p className="p-4 text-muted">No runtime matches.</p>;
   // By name, as each report would otherwise move a row from under the pointer.
   const sorted = runtimes.toSorted(
     (a, b) =>
       ORDER.indexOf(a.status) - ORDER.indexOf(b.status) ||
       (a.status === "connected" ? (a.name + a.id).localeCompare(b.name + b.id) : 0),
   );
+  const [shown, more] = useFirstFew(sorted, atMost, PAGE_ROWS);
+  if (runtimes.length === 0) return <p className="p-4 text-muted">No runtime matches.</p>;
   return (
-    <ul className="divide-y">
-      {sorted.slice(0, atMost).map((runtime) => (
-        <RuntimeRow key={`${runtime.key_id} ${runtime.id}`} runtime={runtime} />
-      ))}
-      {sorted.length > atMost && (
-        <li className="px-4 py-2.5 text-muted">And {formatNumber(sorted.length - atMost)} more.</li>
-      )}
-    </ul>
+    <>
+      <ul className="divide-y">
+        {shown.map((runtime) => (
+          <RuntimeRow key={`${runtime.key_id} ${runtime.id}`} runtime={runtime} />
+        ))}
+      </ul>
+      {more}
+    </>
   );
 }
 
 function RuntimeRow({ runtime }: { runtime: RuntimeSummary }) {
-  const { id, name, kind, environment, key_id, key_name, agents, loaded, live, status, error } = runtime;
+  const { id, name, kind, environment, key_id, key_name, agents, status, error } = runtime;
   const [dialog, setDialog] = useState<"level" | "revoke">();
   const revoke = useRevokeKey();
   const canRestrict = useCan("breaker.tighten");
@@ -132,17 +136,7 @@ function RuntimeRow({ runtime }: { runtime: RuntimeSummary }) {
           </p>
         )}
       </div>
-      <ul className="wrap-anywhere min-w-0 flex-1 basis-56 text-xs">
-        {agents.map((agent) => {
-          const [version, latest] = [own(loaded, agent), own(live, agent)];
-          return (
-            <li key={agent}>
-              {agent} <span className="text-muted">{version ? `v${version}` : "not loaded"}</span>
-              {isRunning && latest && version !== latest && <span className="text-medium"> · behind v{latest}</span>}
-            </li>
-          );
-        })}
-      </ul>
+      <LoadedVersions runtime={runtime} />
       <div className="flex justify-end gap-2 max-md:w-full max-md:empty:hidden max-md:*:flex-1 md:w-44">
         {isRunning && canRestrict && (
           <Button size="sm" onClick={() => setDialog("level")}>
@@ -166,5 +160,19 @@ function RuntimeRow({ runtime }: { runtime: RuntimeSummary }) {
         onConfirm={() => revoke.mutateAsync(key_id).then(() => toast.success("The key is revoked."))}
       />
     </li>
+  );
+}
+
+function LoadedVersions({ runtime: { agents, loaded, live, status } }: { runtime: RuntimeSummary }) {
+  const isBehind = (agent: string) =>
+    status !== "signed_off" && own(loaded, agent) !== (own(live, agent) ?? own(loaded, agent));
+  const held = (agent: string) => `${agent} ${own(loaded, agent) ? `v${own(loaded, agent)}` : "not loaded"}`;
+  return (
+    <div className="wrap-anywhere min-w-0 flex-1 basis-56 text-xs">
+      <p className="text-medium">
+        <FewNames names={agents.filter(isBehind).map((agent) => `${held(agent)} · behind v${own(live, agent)}`)} />
+      </p>
+      <FewNames names={agents.filter((agent) => !isBehind(agent)).map(held)} />
+    </div>
   );
 }

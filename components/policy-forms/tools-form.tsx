@@ -8,7 +8,10 @@ import { useCatalogue } from "@/components/catalogue/queries";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { FieldGroup } from "@/components/ui/field";
+import { SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
+import { searchFor } from "@/components/ui/search";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { VisibleText } from "@/components/ui/visible-text";
 import { summariseGrant, withGrant } from "@/lib/policy/grants";
 import type { JsonObject } from "@/lib/policy/json";
@@ -24,6 +27,7 @@ import { InputForm } from "./input-form";
 import { SchemaField } from "./schema/schema-field";
 import { POLICY_KEYS, propertiesOf } from "./schema/shapes";
 
+const SHOWN_AT_FIRST = 12;
 const WITH_OWN_FORM = ["require", "tier", "rules", "input", "kinds"];
 const otherKeys = Object.entries(propertiesOf(POLICY_KEYS.tools?.additionalProperties))
   .filter(([key]) => !WITH_OWN_FORM.includes(key))
@@ -35,6 +39,7 @@ export function ToolsForm({ draft }: { draft: AgentDraft }) {
   const tools = objectIn(draft.value?.tools);
   const catalogue = useCatalogue().data?.items ?? [];
   const [added, setAdded] = useState<string>();
+  const [query, setQuery] = useState("");
   const set = (tool: string, value: JsonObject) => draft.edit([{ op: "set", path: ["tools", tool], value }]);
 
   const add = useMutation({
@@ -49,33 +54,56 @@ export function ToolsForm({ draft }: { draft: AgentDraft }) {
       }
     },
   });
+  const names = Object.keys(tools);
+  const finds = searchFor(query);
+  const [first, more] = useFirstFew(
+    names.filter((name) => finds(name)),
+    SHOWN_AT_FIRST,
+    100,
+  );
+  // What was just added, and what has a problem, never hides in the rest.
+  const pinned = [added, ...draft.problems.map(({ path }) => path[0] === "tools" && path[1])];
+  const wanted = new Set([...first, ...pinned]);
+  const shown = Object.entries(tools).filter(([name]) => wanted.has(name));
   const accepted = catalogue.filter(({ state }) => state === "accepted" || state === "changed");
   const known = new Set([...accepted.map(({ name }) => name), ...Object.keys(BUILT_IN_TOOLS)]);
 
   return (
     <div className="flex flex-col gap-2">
-      {Object.entries(tools).map(([tool, entry]) => (
-        <Disclosure
-          key={tool}
-          title={<VisibleText text={tool} className="font-mono" />}
-          defaultOpen={tool === added}
-          aside={
-            <>
-              <ProblemCount under={[["tools", tool]]} />
-              <GrantBadge grant={summariseGrant(objectIn(entry))} />
-            </>
-          }
-        >
-          <ToolForm tool={tool} entry={objectIn(entry)} onChange={(next) => set(tool, next)} />
-          <Button
-            size="sm"
-            className="self-start"
-            onClick={() => draft.edit([{ op: "remove", path: ["tools", tool] }])}
+      {(query || names.length > SHOWN_AT_FIRST) && (
+        <SearchInput
+          aria-label="Search its tools"
+          placeholder="Search its tools"
+          value={query}
+          onChange={({ target }) => setQuery(target.value)}
+        />
+      )}
+      <div className="rounded-lg border empty:hidden">
+        {shown.map(([tool, entry]) => (
+          <Disclosure
+            key={tool}
+            className="rounded-none border-x-0 border-b-0 first:border-t-0"
+            title={<VisibleText text={tool} className="font-mono" />}
+            defaultOpen={tool === added}
+            aside={
+              <>
+                <ProblemCount under={[["tools", tool]]} />
+                <GrantBadge grant={summariseGrant(objectIn(entry))} />
+              </>
+            }
           >
-            Remove this tool
-          </Button>
-        </Disclosure>
-      ))}
+            <ToolForm tool={tool} entry={objectIn(entry)} onChange={(next) => set(tool, next)} />
+            <Button
+              size="sm"
+              className="self-start"
+              onClick={() => draft.edit([{ op: "remove", path: ["tools", tool] }])}
+            >
+              Remove this tool
+            </Button>
+          </Disclosure>
+        ))}
+        {more}
+      </div>
       <Adder
         label="Tool to add"
         placeholder="Tool name"

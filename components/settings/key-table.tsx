@@ -2,9 +2,11 @@ import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { FewNames } from "@/components/ui/few-names";
 import { RelativeTime, useClock } from "@/components/ui/relative-time";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { toast } from "@/components/ui/toast";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import type { KeySummary } from "@/lib/contracts/access";
 import { ROLE_DETAILS } from "@/lib/contracts/roles";
 import type { KeyKind } from "./queries";
@@ -22,6 +24,10 @@ type KeyTableProps = {
 export function KeyTable({ label, kind, keys, consequence, revoke }: KeyTableProps) {
   const [revoking, setRevoking] = useState<KeySummary>();
   const [rotating, setRotating] = useState<KeySummary>();
+  const [shown, more] = useFirstFew(
+    keys.toSorted((a, b) => Number(Boolean(a.revoked_at)) - Number(Boolean(b.revoked_at))),
+    100,
+  );
   return (
     <>
       <Table label={label}>
@@ -35,11 +41,12 @@ export function KeyTable({ label, kind, keys, consequence, revoke }: KeyTablePro
           </Th>
         </TableHead>
         <tbody>
-          {keys.map((key) => (
+          {shown.map((key) => (
             <KeyRow key={key.id} summary={key} onRotate={() => setRotating(key)} onRevoke={() => setRevoking(key)} />
           ))}
         </tbody>
       </Table>
+      {more}
       {rotating && <RotateKeyDialog kind={kind} summary={rotating} onClose={() => setRotating(undefined)} />}
       {revoking && (
         <ConfirmDialog
@@ -68,9 +75,13 @@ function KeyRow({ summary, onRotate, onRevoke }: { summary: KeySummary; onRotate
       <Td className="wrap-anywhere py-2.5">
         <span className="mr-2 font-medium">{name}</span> <span className="font-mono text-muted text-xs">{hint}</span>
         <p className="text-muted text-xs">
-          {environment
-            ? `${agents.join(", ")} in ${environment}`
-            : roles.map((role) => ROLE_DETAILS[role].label).join(", ")}
+          {environment ? (
+            <>
+              <FewNames names={agents} /> in {environment}
+            </>
+          ) : (
+            roles.map((role) => ROLE_DETAILS[role].label).join(", ")
+          )}
         </p>
       </Td>
       <Td>
@@ -82,7 +93,7 @@ function KeyRow({ summary, onRotate, onRevoke }: { summary: KeySummary; onRotate
         {last_used_at ? <RelativeTime time={last_used_at} /> : "Never"}
       </Td>
       <Td className="whitespace-nowrap text-muted max-md:hidden">
-        {expires_at ? <RelativeTime time={expires_at} /> : "Never"}
+        {revoked_at ? "–" : expires_at ? <RelativeTime time={expires_at} /> : "Never"}
       </Td>
       <Td className="w-0">
         {!ended && (

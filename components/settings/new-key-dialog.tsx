@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { EnvironmentSelect } from "@/components/api/environment-select";
 import { fieldErrors } from "@/components/api/field-errors";
 import { useAgentNames } from "@/components/shell/queries";
@@ -7,8 +8,9 @@ import { Code } from "@/components/ui/code-block";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
-import { Input } from "@/components/ui/input";
+import { Input, SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
+import { searchFor } from "@/components/ui/search";
 import { chosenExpiry, ExpiryField } from "./expiry-field";
 import { useCreateKey } from "./queries";
 import { SecretDialog } from "./secret-dialog";
@@ -16,6 +18,8 @@ import { SecretDialog } from "./secret-dialog";
 export function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const create = useCreateKey();
   const agents = useAgentNames();
+  const [query, setQuery] = useState("");
+  const finds = searchFor(query);
   const { fields, rest } = fieldErrors(create.error, "name", "agents");
 
   if (create.data) {
@@ -45,9 +49,24 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
           <Input name="name" required placeholder="Support workers" />
         </Field>
         <FieldGroup label="Agents" error={fields.agents}>
+          {agents.length > 7 && (
+            <SearchInput
+              aria-label="Search agents"
+              placeholder="Search agents"
+              className="mb-1.5"
+              onChange={({ target }) => setQuery(target.value)}
+              onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+            />
+          )}
           <div className="flex max-h-48 flex-col overflow-y-auto rounded-md border px-3 md:gap-2 md:py-2.5">
             {agents.map((agent) => (
-              <Checkbox key={agent} name="agents" value={agent} label={agent} />
+              <Checkbox
+                key={agent}
+                name="agents"
+                value={agent}
+                label={agent}
+                className={finds(agent) ? undefined : "not-has-checked:hidden"}
+              />
             ))}
             {agents.length === 0 && (
               <p className="text-muted max-md:py-3">

@@ -64,6 +64,7 @@ export function EventDetail({ event, children }: { event: StoredEvent; children?
           {event.rule && <Code>{asText(event.rule)}</Code>}
         </KeyValue>
         <KeyValue label={event.version ? "Policy" : "Agent"}>{event.agent && <PolicyLink {...event} />}</KeyValue>
+        <KeyValue label="Action">{event.action && <Code>{asText(event.action)}</Code>}</KeyValue>
         <KeyValue label="By">{asText(event.actor ?? event.role)}</KeyValue>
         <KeyValue label="Took">{given(event.duration_ms, formatDuration)}</KeyValue>
         <KeyValue label="Exit code">{event.exit_code}</KeyValue>

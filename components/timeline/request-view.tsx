@@ -9,20 +9,22 @@ import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Code } from "@/components/ui/code-block";
 import { Sheet } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
-import { formatDuration, plural } from "@/components/ui/format";
+import { formatDuration, formatNumber, plural } from "@/components/ui/format";
 import { Page } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
+import { Segmented } from "@/components/ui/segmented";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import { EventDetail, EventTitle } from "./event-detail";
 import { PlanCard } from "./plan-card";
 import { type LoggedRequest, useRequest } from "./queries";
 import { RequestHeader } from "./request-header";
-import { type Row, storyOf } from "./story";
+import { notableRows, type Row, storyOf } from "./story";
 import { SubRequests } from "./sub-requests";
 import { Waterfall } from "./waterfall";
 
 const MOST_PLANS = 5;
+const FITS_A_SCREEN = 14;
 
 export function RequestView({ requestId }: { requestId: string }) {
   return (
@@ -48,10 +50,12 @@ export function RequestView({ requestId }: { requestId: string }) {
 
 function Request({ requestId, request }: { requestId: string; request: LoggedRequest }) {
   const story = useMemo(() => storyOf(request.events), [request.events]);
-  const [{ event: selectedId }, setUrl] = useUrlState({ event: "" });
+  const [{ event: selectedId, show }, setUrl] = useUrlState({ event: "", show: "all" });
   const select = (event: string) => setUrl({ event });
   const hasRoom = useHasRoomForPane();
   const { rows, plans, calls, lengthMs } = story;
+  const notable = useMemo(() => notableRows(rows), [rows]);
+  const canNarrow = rows.length > FITS_A_SCREEN && notable.length > 0;
   const selected = rows.find(({ event }) => event.id === selectedId);
   const detail = selected && (
     <EventDetail key={selectedId} event={selected.event}>
@@ -69,10 +73,31 @@ function Request({ requestId, request }: { requestId: string; request: LoggedReq
         <Card className="overflow-hidden">
           <CardHeader
             title="What happened"
-            actions={<ExportMenu filter={{ request_id: requestId }} />}
+            actions={
+              <>
+                {canNarrow && (
+                  <Segmented
+                    label="Events to show"
+                    value={show}
+                    onChange={(show) => setUrl({ show })}
+                    options={[
+                      { value: "all", label: "All" },
+                      { value: "notable", label: `Notable (${formatNumber(notable.length)})` },
+                    ]}
+                  />
+                )}
+                <ExportMenu filter={{ request_id: requestId }} />
+              </>
+            }
             description={`${plural(calls.length, "call")} and ${plural(rows.length, "event")} in ${formatDuration(Math.round(lengthMs))}`}
           />
-          <Waterfall rows={rows} lengthMs={lengthMs} selectedId={selectedId} onSelect={select} followsKeys={hasRoom} />
+          <Waterfall
+            rows={canNarrow && show === "notable" ? notable : rows}
+            lengthMs={lengthMs}
+            selectedId={selectedId}
+            onSelect={select}
+            followsKeys={hasRoom}
+          />
         </Card>
         <div className="flex flex-col gap-5 min-[1100px]:sticky min-[1100px]:top-4 min-[1100px]:max-h-[calc(100dvh-2rem)] min-[1100px]:overflow-y-auto">
           {hasRoom && selected && (

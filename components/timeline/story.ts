@@ -1,4 +1,4 @@
-import { callsOf, type LoggedCall } from "@/lib/ledger/calls";
+import { callsOf, hasFailed, type LoggedCall } from "@/lib/ledger/calls";
 import type { StoredEvent } from "@/lib/ledger/event";
 import { comparePlans } from "@/lib/ledger/plan";
 
@@ -47,6 +47,17 @@ export function storyOf(events: StoredEvent[]) {
     tenant: first("tenant"),
     parent: first("parent_request_id"),
   };
+}
+
+/** What an investigator looks for: whatever was stopped, held, found, failed or not planned. */
+export function notableRows(rows: Row[]): Row[] {
+  const isNotable = ({ event, call, isUnplanned }: Row) => {
+    if (event.type === "decision")
+      return isUnplanned || (event.observed ?? event).outcome !== "allow" || event.outcome !== "allow";
+    if (event.type === "result") return hasFailed(event) || call?.lacks === "decision";
+    return ["approval", "filter", "breaker", "tombstone"].includes(event.type);
+  };
+  return rows.filter(isNotable).map((row) => ({ ...row, continues: false }));
 }
 
 function spanOf(event: StoredEvent, call: LoggedCall | undefined) {

@@ -19,6 +19,7 @@ import type { Tone } from "@/components/ui/badge";
 import { plural } from "@/components/ui/format";
 import { hasFailed } from "@/lib/ledger/calls";
 import type { EventType, StoredEvent } from "@/lib/ledger/event";
+import { ADMIN_ACTIONS } from "./admin-actions";
 
 export const KINDS: Record<EventType, { label: string; Icon: LucideIcon }> = {
   input: { label: "Input", Icon: MessageSquare },
@@ -37,7 +38,10 @@ export const KINDS: Record<EventType, { label: string; Icon: LucideIcon }> = {
   tombstone: { label: "Refused", Icon: FileX },
 };
 
-export const kindOf = (event: StoredEvent) => KINDS[event.type] ?? KINDS.tombstone;
+export function kindOf({ type, action = "" }: StoredEvent) {
+  const kind = KINDS[type] ?? KINDS.tombstone;
+  return { ...kind, label: (type === "admin" && ADMIN_ACTIONS.get(action)) || kind.label };
+}
 
 export type Verdict = { label: string; tone: Tone };
 
@@ -75,7 +79,7 @@ export function asWords(name: string): string {
 
 /** The name that an event is about, such as its tool. */
 export function subjectOf({ type, tool, action, detail }: StoredEvent): string | undefined {
-  if (type === "admin") return action;
+  if (type === "admin") return ADMIN_ACTIONS.has(action ?? "") ? undefined : action;
   return tool ?? (typeof detail?.name === "string" ? detail.name : undefined);
 }
 

@@ -4,12 +4,16 @@ const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 
 /** For counts and measures. It rounds, so it is not for an agent's arguments. */
 export const formatNumber = (value: number) => plain.format(value);
 export const formatCompact = (value: number) => compact.format(value);
 export const formatPercent = (fraction: number) => percent.format(fraction);
 export const formatDateTime = (time: Moment) => dateTime.format(new Date(time));
+export const formatClock = (time: Moment) => clock.format(new Date(time));
+export const formatDay = (time: Moment) => day.format(new Date(time));
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatNumber(count)} ${count === 1 ? one : many}`;

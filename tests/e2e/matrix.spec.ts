@@ -208,7 +208,10 @@ test("a reported change waits with its diff, and accepting it offers to update t
   await expect(button(page, "Update the drafts")).toBeVisible();
 });
 
-test("a selection too large for one request reaches every agent", async ({ admin, signedIn }) => {
+test("a selection too large for one request reaches every agent, and is published in one review", async ({
+  admin,
+  signedIn,
+}) => {
   const agents = Array.from({ length: 22 }, (_, n) => `herd-${n}`);
   await Promise.all(agents.map((agent) => publish(admin, agent)));
   const page = await signedIn("author");
@@ -222,4 +225,41 @@ test("a selection too large for one request reaches every agent", async ({ admin
   await page.getByRole("grid").press("End");
   await expect(cell(page, "http_request", "herd-21")).toBeInViewport();
   await expect(cell(page, "http_request", "herd-0")).toHaveCount(0);
+
+  const append = (agent, path, value) =>
+    admin("POST /api/v1/drafts/edits", {
+      body: { environment: "production", drafts: [{ agent, edits: [{ op: "append", path, value }] }] },
+    });
+  await append("herd-1", ["tests"], { tool: "read_file", args: { path: "a" }, expect: "low" });
+  await append("herd-2", ["hosts", "low"], "stowaway.example");
+  await page.getByRole("button", { name: /^Review \d+ drafts$/ }).click();
+  const dialog = page.getByRole("dialog");
+  const row = (agent) => dialog.getByRole("listitem", { name: agent, exact: true });
+  await expect(region(dialog, "Wider")).toContainText(/stowaway\.example.*For herd-2.*http_request.*For 21 agents/);
+  await expect(row("herd-1")).toContainText("1 test fails");
+  await expectAccessible(page);
+
+  await dialog.getByLabel("Include all").uncheck();
+  for (const agent of agents.slice(0, 6)) await row(agent).getByRole("checkbox").check();
+  await row("herd-5").getByRole("checkbox").press("Enter");
+  await append("herd-3", ["hosts", "low"], "unreviewed.example");
+  await admin("POST /api/v1/policies", { body: { source: "agent: herd-4\ndescription: From Git\n" } });
+  await dialog.getByLabel("Message").fill("Let the herd ask");
+  await button(dialog, "Publish 5 drafts").click();
+  await expect(page.getByText("4 drafts published to production")).toBeVisible();
+  await expect(row("herd-4")).toContainText(/version 2/i);
+  const latest = (name) => admin("GET /api/v1/agents/{name}/versions/{version}", { params: { name, version: 2 } });
+  expect(await latest("herd-3")).toMatchObject({
+    message: "Let the herd ask",
+    source: expect.not.stringContaining("unreviewed"),
+  });
+  expect((await latest("herd-4")).source).not.toContain("http_request");
+
+  await button(dialog, "Discard…").click();
+  await button(page.getByRole("dialog", { name: "Discard 2 drafts?" }), "Discard").click();
+  await expect(page.getByText("2 drafts discarded")).toBeVisible();
+  const left = (await admin("GET /api/v1/drafts")).items
+    .map(({ agent }) => agent)
+    .filter((agent) => agents.includes(agent));
+  expect(left.sort()).toEqual(["herd-3", ...agents.slice(6)].sort());
 });

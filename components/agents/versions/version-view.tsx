@@ -56,7 +56,7 @@ export function VersionView(props: VersionProps) {
             <VersionChanges agent={agent} version={version} source={source} />
             <Card>
               <CardHeader title="YAML" />
-              <YamlEditor label={`Policy of version ${version}`} value={source} />
+              <YamlEditor label={`Policy of version ${version}`} value={source} className="max-h-[80dvh]" />
             </Card>
           </>
         )}

@@ -1,4 +1,5 @@
 import { CompletenessCard } from "@/components/audit/completeness-card";
+import { HandoverCard } from "@/components/audit/handover-card";
 import { VerificationCard } from "@/components/audit/verification-card";
 
 export const metadata = { title: "Integrity" };
@@ -8,6 +9,7 @@ export default function IntegrityPage() {
     <>
       <VerificationCard />
       <CompletenessCard />
+      <HandoverCard />
     </>
   );
 }

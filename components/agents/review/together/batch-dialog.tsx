@@ -1,6 +1,6 @@
 "use client";
 
-import { useCallback, useState } from "react";
+import { type KeyboardEvent, useCallback, useState } from "react";
 import { publishReviewed } from "@/components/agents/queries";
 import { Changes } from "@/components/agents/review/changes";
 import { Figures } from "@/components/agents/review/figures";
@@ -102,7 +102,7 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
           </>
         )}
         <Section title="Drafts" badge={drafts.length}>
-          <fieldset disabled={settle.isPending} className="min-w-0 rounded-lg border">
+          <fieldset disabled={settle.isPending} onKeyDown={ignoreEnterOnTicks} className="min-w-0 rounded-lg border">
             <Checkbox
               label="Include all"
               className="w-full border-b px-3 py-2 text-muted"
@@ -140,4 +140,9 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
       />
     </Dialog>
   );
+}
+
+/** It would submit the form, and so publish. */
+function ignoreEnterOnTicks(event: KeyboardEvent) {
+  if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
 }

@@ -1,0 +1,90 @@
+import { ArrowDown } from "lucide-react";
+import { Card, CardHeader } from "@/components/ui/card";
+import { formatCompact, formatNumber, formatPercent } from "@/components/ui/format";
+import { SearchInput } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
+import { searchFor } from "@/components/ui/search";
+import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
+import { useFirstFew } from "@/components/ui/use-first-few";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { monitoringPath } from "@/lib/contracts/controls";
+import type { Dashboard } from "@/lib/contracts/dashboards";
+
+type Totals = Dashboard["agents"][number];
+type Column = {
+  title: string;
+  of(totals: Totals): number | undefined;
+  format(figure: number): string;
+  className?: string;
+};
+
+const SHOWN_AT_FIRST = 10;
+const COLUMNS: Column[] = [
+  { title: "Calls", of: ({ calls }) => calls, format: formatNumber },
+  { title: "Denied", of: ({ calls, denied }) => (calls > 0 ? denied / calls : undefined), format: formatPercent },
+  { title: "Errors", of: ({ errors }) => errors, format: formatNumber, className: "max-md:hidden" },
+  { title: "Tokens", of: ({ tokens }) => tokens, format: formatCompact, className: "max-md:hidden" },
+];
+
+export function AgentTotals({ dashboard: { agents, environment }, range }: { dashboard: Dashboard; range: string }) {
+  const [{ q, by }, set] = useUrlState({ q: "", by: "Calls" });
+  const finds = searchFor(q);
+  const rank = (totals: Totals) => COLUMNS.find(({ title }) => title === by)?.of(totals) ?? 0;
+  const matching = agents.filter(({ name }) => finds(name)).sort((a, b) => rank(b) - rank(a));
+  const [shown, more] = useFirstFew(matching, SHOWN_AT_FIRST, 100);
+  const search = (q || agents.length > SHOWN_AT_FIRST) && (
+    <SearchInput
+      aria-label="Search agents"
+      placeholder="Search agents"
+      className="w-48"
+      defaultValue={q}
+      onChange={({ target }) => set({ q: target.value })}
+    />
+  );
+  return (
+    <Card>
+      <CardHeader title="Agents" actions={search} />
+      {shown.length === 0 ? (
+        <p className="p-4 text-muted">{q ? "No agent matches." : "No agent is published in this environment."}</p>
+      ) : (
+        <Table label="Agents">
+          <TableHead>
+            <Th>Agent</Th>
+            {COLUMNS.map(({ title, className }) => (
+              <Th key={title} numeric className={className} aria-sort={title === by ? "descending" : undefined}>
+                <button
+                  type="button"
+                  className="touch-target inline-flex items-center gap-1 hover:text-ink"
+                  onClick={() => set({ by: title })}
+                >
+                  {title === by && <ArrowDown className="size-3" />}
+                  {title}
+                </button>
+              </Th>
+            ))}
+          </TableHead>
+          <tbody>
+            {shown.map((totals) => (
+              <Tr key={totals.name}>
+                <Td className="wrap-anywhere">
+                  <Link href={`${monitoringPath(environment, totals.name)}&range=${range}`} className={rowLink}>
+                    {totals.name}
+                  </Link>
+                </Td>
+                {COLUMNS.map(({ title, of, format, className }) => {
+                  const figure = of(totals);
+                  return (
+                    <Td key={title} numeric className={className}>
+                      {figure === undefined ? "–" : format(figure)}
+                    </Td>
+                  );
+                })}
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      {more}
+    </Card>
+  );
+}
