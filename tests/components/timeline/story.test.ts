@@ -11,7 +11,7 @@ test("the notable rows are those that were stopped, held, failed or never allowe
     { id: "failed", type: "result", call_id: "3", status: "error" },
     { id: "held", type: "decision", call_id: "4", outcome: "approval" },
     { id: "undecided", type: "result", call_id: "5", status: "ok" },
-  ].map((event) => ({ ...event, tool: "refund", occurred_at: "2027-01-04T12:00:00Z" }));
+  ].map((event) => ({ ...event, tool: "refund", stream: "s", occurred_at: "2027-01-04T12:00:00Z" }));
   expect(notableRows(storyOf(events).rows).map(({ event }) => event.id)).toEqual([
     "denied",
     "observed",
