@@ -16,7 +16,9 @@ export default async function run() {
   const calls = callsOn(grants, 20_000).filter(({ tier }) => tier === "low" || tier === "deny");
   const policies = policiesOf(grants).map((policy) => ({ ...policy, breaker: "off" }));
 
-  const gatehouse = await startGatehouse();
+  const gatehouse = await startGatehouse({ pages: true });
+  // Once Next has made a page it tracks every promise in the process, as it will on a real server.
+  await fetch(`${gatehouse.url}/sign-in`);
   for (const policy of policies) await gatehouse.publish(policy);
   const { key } = await gatehouse.runtimeKey(policies.map((policy) => policy.agent));
   const headers = { authorization: `Bearer ${key}` };

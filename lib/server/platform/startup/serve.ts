@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { clientAddress } from "@/lib/server/access/client-address";
 import { createLogger } from "@/lib/server/platform/log";
 import { migrate } from "@/lib/server/platform/migrate";
@@ -14,6 +15,8 @@ const shutdownLimitMs = 20_000;
 
 /** Runs the server until it is asked to stop. */
 export async function serve(settings: Settings, packageRoot: string, mode: ConsoleMode): Promise<void> {
+  // Left alone, V8 lets the heap reach four times what is live before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
   const log = createLogger(settings.log);
   const http = await listen(settings.host, settings.port);
   const { localUrl } = http;
