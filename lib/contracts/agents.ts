@@ -1,6 +1,7 @@
 import * as z from "zod";
 import {
   agentName,
+  cursor,
   DEFAULT_ENVIRONMENT,
   environmentName,
   idParams,
@@ -95,7 +96,7 @@ export const agentsEndpoints = {
     summary: "List an agent's versions, newest first",
     access: "agents.read",
     params: agentParams,
-    query: pageQuery,
+    query: pageQuery.extend({ after: cursor(/^\d{1,9}$/) }),
     response: listOf(versionSummary),
   },
   "GET /api/v1/agents/{name}/versions/{version}": {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { EVENT_TYPES, identifier, storedEvent } from "@/lib/ledger/event";
 import { FAULT_KINDS } from "@/lib/ledger/faults";
 import { OUTCOMES, TIERS } from "@/lib/policy/decision";
-import { listOf, timestamp } from "./common";
+import { cursor, listOf, signed, timestamp } from "./common";
 import type { Endpoints } from "./endpoint";
 
 const name = z.string().min(1).max(500).optional();
@@ -34,12 +34,6 @@ export const eventFilter = z.strictObject({
   text: name.describe("Found anywhere in the event's JSON, in either case."),
 });
 export type EventFilter = z.infer<typeof eventFilter>;
-
-export const signedCheckpoint = z.object({
-  payload: z.string(),
-  signature: z.string(),
-  certificate: z.object({ root_key: z.string(), signing_key: z.string(), signature: z.string() }),
-});
 
 export const verification = z.object({
   ok: z.boolean(),
@@ -92,10 +86,7 @@ export const auditReviewEndpoints = {
     access: "audit.read",
     query: eventFilter.extend({
       limit: z.coerce.number().int().min(1).max(500).default(50),
-      after: z
-        .string()
-        .regex(/^\d{1,14}~\d{1,16}~[\w./-]{1,200}$/, "must be the `next` of the page before")
-        .optional(),
+      after: cursor(/^\d{1,14}~\d{1,16}~[\w./-]{1,200}$/),
     }),
     response: listOf(storedEvent).extend({ searched_to: timestamp.nullable().describe("How far back it has read.") }),
   },
@@ -109,13 +100,13 @@ export const auditReviewEndpoints = {
   "GET /api/v1/audit/checkpoint": {
     summary: "Seal the log up to now, and get the checkpoint to keep elsewhere",
     access: "audit.read",
-    response: signedCheckpoint,
+    response: signed,
   },
   "POST /api/v1/audit/verification": {
     summary: "Recompute every hash and signature in the log",
     access: "audit.export",
     maxBodyBytes: 2_000_000,
-    body: z.strictObject({ checkpoint: signedCheckpoint.optional().describe("One that was kept elsewhere.") }),
+    body: z.strictObject({ checkpoint: signed.optional().describe("One that was kept elsewhere.") }),
     response: verification,
   },
   "GET /api/v1/audit/completeness": {

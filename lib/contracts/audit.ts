@@ -50,6 +50,8 @@ export const auditEndpoints = {
     description: "Protobuf or JSON, with or without gzip. Spans join a timeline as observed, and enforce nothing.",
     access: "runtime",
     maxBodyBytes: MAX_TRACE_BYTES,
+    // A collector's usual batch of 8,192 spans, with 25 attributes each.
+    maxBodyValues: 1_000_000,
     takesAnyDepth: true,
     beforeParse: quoteInexactNumbers,
     rawBody: ["application/x-protobuf", "application/json"],
@@ -85,7 +87,7 @@ export const auditEndpoints = {
     response: z.object({
       events: z.array(storedEvent),
       sub_requests: z.array(z.object({ request_id: z.string(), agent: z.string().nullable() })),
-      has_more: z.boolean().describe("The request has more than 50,000 events. An export holds them all."),
+      has_more: z.boolean().describe("The request has more than 50,000 events or 32 MB. An export holds them all."),
       next: z.string(),
     }),
   },

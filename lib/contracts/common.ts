@@ -25,11 +25,23 @@ export function typedText(maxLength: number) {
 
 export const idParams = z.object({ id: z.uuid() });
 
+const NEXT = "The `next` of the page before.";
+
+export function cursor(form: RegExp) {
+  return z.string().regex(form, "must be the `next` of the page before").optional().describe(NEXT);
+}
+
 export const pageQuery = z.object({
   limit: z.coerce.number().int().min(1).max(500).default(100),
-  after: typedText(500).optional().describe("The `next` of the page before."),
+  after: z.uuid("must be the `next` of the page before").optional().describe(NEXT),
 });
 
 export function listOf<Item extends z.ZodType>(item: Item) {
   return z.object({ items: z.array(item), next: z.string().nullable() });
 }
+
+export const signed = z.object({
+  payload: z.string(),
+  signature: z.string(),
+  certificate: z.object({ root_key: z.string(), signing_key: z.string(), signature: z.string() }),
+});

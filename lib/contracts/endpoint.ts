@@ -17,6 +17,8 @@ export interface Endpoint {
   rawBody?: string[];
   /** 1 MB unless set. */
   maxBodyBytes?: number;
+  /** One for every 20 bytes of the limit unless set. */
+  maxBodyValues?: number;
   /** The handler cuts or denies what is nested too deeply, and logs it, so the body is not refused for that. */
   takesAnyDepth?: true;
   /** Absent for 204, and for a `rawResponse`. */
@@ -37,6 +39,10 @@ export interface BodyLimits {
 }
 
 /** Checked before a body is parsed. Parsing and validating cost by the value, and a value can be two bytes. */
-export function bodyLimits({ maxBodyBytes: bytes = 1_000_000, takesAnyDepth }: Partial<Endpoint>): BodyLimits {
-  return { bytes, values: bytes / 20, depth: takesAnyDepth ? Infinity : 128 };
+export function bodyLimits({
+  maxBodyBytes: bytes = 1_000_000,
+  maxBodyValues,
+  takesAnyDepth,
+}: Partial<Endpoint>): BodyLimits {
+  return { bytes, values: maxBodyValues ?? bytes / 20, depth: takesAnyDepth ? Infinity : 128 };
 }

@@ -27,7 +27,9 @@ const matrixAgent = z.object({
   revision: z.string().describe("Of its draft."),
   changed: z.boolean().describe("Its draft holds unpublished edits."),
   readable: z.boolean().describe("False while the draft has a syntax error. The cells are then the live ones."),
-  cells: z.array(z.int()).describe("For each of `tools`, an index into `cells`."),
+  cells: z
+    .record(z.number(), z.int())
+    .describe("An index into `cells`, by the index in `tools`. A tool that it never listed has none."),
 });
 
 const matrix = z.object({

@@ -62,7 +62,6 @@ export const monitoringEndpoints = {
       status: z.enum([...ALERT_STATUSES, "unresolved"]).optional(),
       environment: environmentName.optional(),
       agent: agentName.optional(),
-      after: z.uuid().optional().describe("The `next` of the page before."),
     }),
     response: listOf(alert),
   },

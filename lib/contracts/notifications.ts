@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { idParams, listOf, pageQuery, timestamp, typedText } from "./common";
+import { cursor, idParams, listOf, pageQuery, timestamp, typedText } from "./common";
 import type { Endpoints } from "./endpoint";
 import { NOTICE_KINDS } from "./notice-kinds";
 
@@ -110,10 +110,7 @@ export const notificationsEndpoints = {
     summary: "Read the delivery log, newest first",
     access: "settings.manage",
     query: pageQuery.extend({
-      after: z
-        .string()
-        .regex(/^\d{1,18}$/, "must be the `next` of the page before")
-        .optional(),
+      after: cursor(/^\d{1,18}$/),
       status: deliveryStatus.optional(),
     }),
     response: listOf(delivery),

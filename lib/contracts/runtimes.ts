@@ -1,14 +1,8 @@
 import * as z from "zod";
 import { identifier } from "@/lib/ledger/event";
 import type { Bundle } from "./bundle";
-import { agentName, environmentName, listOf, timestamp, typedText } from "./common";
+import { agentName, environmentName, listOf, signed, timestamp, typedText } from "./common";
 import type { Endpoints } from "./endpoint";
-
-export const signed = z.object({
-  payload: z.string(),
-  signature: z.string(),
-  certificate: z.object({ root_key: z.string(), signing_key: z.string(), signature: z.string() }),
-});
 
 const bundle = z.object({
   head: signed,

@@ -67,7 +67,6 @@ export const taskReviewsEndpoints = {
     summary: "List reviews of finished tasks, newest first",
     access: "requests.read",
     query: pageQuery.extend({
-      after: z.uuid().optional().describe("The `next` of the page before."),
       status: z.enum([...reviewStatus.options, "closed"]).optional(),
       agent: agentName.optional(),
       request_id: identifier.optional(),

@@ -21,7 +21,10 @@ export async function bundle(outdir: string, options: BuildOptions): Promise<Met
 }
 
 export function bundleServer() {
-  return bundle("dist/server", { entryPoints: ["lib/server/main.ts"], packages: "external" });
+  return bundle("dist/server", {
+    entryPoints: { main: "lib/server/main.ts", "policy-worker": "lib/server/agents/policy-work/tasks.ts" },
+    packages: "external",
+  });
 }
 
 // The samples run on the very package that users install.

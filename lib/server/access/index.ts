@@ -2,7 +2,7 @@ import type { Feature } from "@/lib/server/platform/feature";
 import { route } from "@/lib/server/platform/http/route";
 import { createFirstAdmin, isSetupNeeded } from "./first-admin";
 import { acceptInvitation, invitePerson } from "./invitations";
-import { createPersonalToken, createRuntimeKey, listKeys, revokeKey, rotateKey } from "./keys";
+import { createPersonalToken, createRuntimeKey, forgetEndedKeys, listKeys, revokeKey, rotateKey } from "./keys";
 import { listPeople, readViewer, removePerson, updatePerson } from "./people";
 import { changePassword, signIn, signOut } from "./sessions";
 import { readSigningKey, rotateSigningKey } from "./signing-key";
@@ -46,4 +46,5 @@ export const access: Feature = {
     route("GET /api/v1/signing-key", readSigningKey),
     route("POST /api/v1/signing-key/rotation", rotateSigningKey),
   ],
+  chores: [{ name: "forget ended keys", everySeconds: 3600, run: forgetEndedKeys }],
 };

@@ -4,14 +4,18 @@ import { holdsRole, type Role } from "@/lib/contracts/roles";
 import { formatRuntimeKey } from "@/lib/contracts/runtime-key";
 import { requireEnvironment } from "@/lib/server/agents/environments";
 import type { Change } from "@/lib/server/platform/change";
+import { lock } from "@/lib/server/platform/database";
 import type { Key } from "@/lib/server/platform/generated/client";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import { wholeList } from "@/lib/server/platform/page";
+import { requireRoom } from "@/lib/server/platform/room";
 import type { Services } from "@/lib/server/services";
 import type { PersonPrincipal } from "./principal";
-import { daysFromNow, hashToken, newToken, randomSecret } from "./tokens";
+import { daysFromNow, hashToken, newToken, randomSecret, workingKeys } from "./tokens";
 
 const HINT_LENGTH = 12;
+const MAX_WORKING = { tokens: 100, keys: 50_000 };
+const ENDED_LISTED_DAYS = 90;
 
 /** Whose keys: a person's own tokens, or with null the runtimes' keys. */
 type Owner = string | null;
@@ -24,7 +28,7 @@ export async function createRuntimeKey(
   await requireEnvironment(services.db, request.environment);
   const { name, environment, agents, expires_in_days } = request;
   const fields = { name, environment, agents: [...new Set(agents)], expiresAt: expiryIn(expires_in_days) };
-  return services.change((change) => issueKey(services, change, person, fields));
+  return addKey(services, person, fields);
 }
 
 export function createPersonalToken(
@@ -34,7 +38,21 @@ export function createPersonalToken(
 ) {
   const { name, roles = person.roles, expires_in_days } = request;
   const fields = { name, roles, userId: person.id, expiresAt: expiryIn(expires_in_days) };
-  return services.change((change) => issueKey(services, change, person, fields));
+  return addKey(services, person, fields);
+}
+
+function addKey(services: Services, person: PersonPrincipal, fields: KeyFields) {
+  const { userId = null } = fields;
+  const kind = userId ? "tokens" : "keys";
+  return services.change(async (change) => {
+    await lock(change.tx, `keys ${userId}`);
+    requireRoom(
+      await change.tx.key.count({ where: { userId, ...workingKeys() } }),
+      MAX_WORKING[kind],
+      `working ${kind}`,
+    );
+    return issueKey(services, change, person, fields);
+  });
 }
 
 /** The new key has the old one's scope and lifetime. The old one works on for a while, so that it can be swapped out. */
@@ -89,6 +107,12 @@ function actionOn(row: Key, verb: string): string {
 
 export async function listKeys({ db }: Services, userId: Owner) {
   return wholeList((await db.key.findMany({ where: { userId }, orderBy: { createdAt: "desc" } })).map(presentKey));
+}
+
+/** The log keeps their story. */
+export async function forgetEndedKeys({ db }: Services): Promise<void> {
+  const longAgo = { lt: daysFromNow(-ENDED_LISTED_DAYS) };
+  await db.key.deleteMany({ where: { OR: [{ revokedAt: longAgo }, { expiresAt: longAgo }] } });
 }
 
 export function revokeKey({ change }: Services, person: PersonPrincipal, id: string, userId: Owner): Promise<void> {

@@ -1,5 +1,5 @@
 import { lock, type Transaction } from "@/lib/server/platform/database";
-import { found } from "@/lib/server/platform/http/problem";
+import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
 import { requireAnotherAdmin } from "./last-admin";
@@ -17,6 +17,7 @@ export const listPeople: Handler<"GET /api/v1/people"> = async ({ db }) => {
 
 export const updatePerson: Handler<"PATCH /api/v1/people/{id}"> = ({ change }, { person, params, body }) =>
   change(async ({ tx, recordAction, announce }) => {
+    if (!body.roles && !body.groups) throw new Problem("invalid_request", "Give the roles, the groups or both.");
     const before = await lockPerson(tx, params.id);
     if (body.roles && !body.roles.includes("admin")) await requireAnotherAdmin(tx, before);
     const user = await tx.user.update({ where: params, data: { ...body, managed: false }, include: WITH_INVITATIONS });

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { sha256 } from "@/lib/ledger/digest";
+import { DAY_MS } from "@/lib/ledger/months";
 
 /** The prefixes let the filters, and anyone's secret scanner, recognise our credentials. */
 export const TOKEN_PREFIX = { personal: "gate_pt_", session: "gate_ss_", invitation: "gate_in_" } as const;
@@ -18,5 +19,10 @@ export function hashToken(token: string): string {
 }
 
 export function daysFromNow(days: number): Date {
-  return new Date(Date.now() + days * 24 * 60 * 60 * 1000);
+  return new Date(Date.now() + days * DAY_MS);
+}
+
+/** A filter for the keys that are neither revoked nor expired. */
+export function workingKeys() {
+  return { revokedAt: null, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
 }

@@ -1,8 +1,7 @@
 import { BOUNDS, type Call, type PolicyTest } from "@/lib/policy";
-import { applyEdits, editValue, type PolicyEdit, rewriteSource } from "@/lib/policy/editing/edits";
+import { editValue, type PolicyEdit } from "@/lib/policy/editing/edits";
 import { sameValue } from "@/lib/policy/editing/rewrite";
 import { own } from "@/lib/policy/json";
-import { leastPrivilegePolicy, narrowestGrant } from "@/lib/policy/suggest";
 import { testFor } from "@/lib/policy/suggest/test-for";
 import { pinsOf } from "@/lib/server/catalogue/pin";
 import { Problem } from "@/lib/server/platform/http/problem";
@@ -11,7 +10,7 @@ import type { Services } from "@/lib/server/services";
 import { requireCandidate } from "./accept-policy";
 import { type Place, readDraft, replaceDraft } from "./drafts";
 import { enforcedGuardrails } from "./guardrails";
-import { changesBetween } from "./review/changes";
+import { policyWork } from "./policy-work";
 import { maskedReader } from "./review/masked-reads";
 import { type RecordedCall, scanCalls } from "./review/recorded-calls";
 
@@ -19,7 +18,7 @@ const MAX_DISTINCT_CALLS = 10_000;
 
 async function openDraft(services: Services, place: Place) {
   const draft = await readDraft(services.db, place);
-  const { policy, source } = await requireCandidate(services.db, draft);
+  const { policy, source } = await requireCandidate(services, draft);
   return { draft, policy, source, guardrails: await enforcedGuardrails(services) };
 }
 
@@ -35,16 +34,18 @@ export const draftGrant: Handler<"POST /api/v1/drafts/{environment}/{agent}/gran
   // An unlisted tool enters as the catalogue defines it, with no rule yet.
   const known = own(policy.document.tools, tool) ? undefined : (await pinsOf(services.db, [tool])).get(tool);
   const listing: PolicyEdit[] = known ? [{ op: "set", path: ["tools", tool], value: { ...known, rules: [] } }] : [];
-  const grant = narrowestGrant(
+  const grant = await policyWork(
+    services,
+    "narrowestGrant",
     editValue(policy.document, listing),
     { tool, args, context },
     { guardrails, masked: argumentPaths(masked) },
   );
   if (!grant.ok) throw new Problem("unprocessable", grant.reason);
   const edits = [...listing, ...grant.edits];
-  await replaceDraft(services, person, draft, applyEdits(source, edits));
-  const changes = changesBetween(policy.document, editValue(policy.document, edits)).map(({ text }) => text);
-  return { tier: grant.tier, changes };
+  await replaceDraft(services, person, draft, await policyWork(services, "applyEdits", source, edits));
+  const changes = await policyWork(services, "changesBetween", policy.document, editValue(policy.document, edits));
+  return { tier: grant.tier, changes: changes.map(({ text }) => text) };
 };
 
 export const draftTest: Handler<"POST /api/v1/drafts/{environment}/{agent}/tests"> = async (
@@ -67,7 +68,7 @@ export const draftTest: Handler<"POST /api/v1/drafts/{environment}/{agent}/tests
     services,
     person,
     draft,
-    applyEdits(source, [{ op: "set", path: ["tests"], value: [...others, value] }]),
+    await policyWork(services, "applyEdits", source, [{ op: "set", path: ["tests"], value: [...others, value] }]),
   );
   return { expect: tier, replaced: others.length < (policy.document.tests?.length ?? 0) };
 };
@@ -99,13 +100,19 @@ export const draftFromTraffic: Handler<"POST /api/v1/drafts/{environment}/{agent
   const observed = [...distinct.values()];
   const pins = await pinsOf(services.db, [...new Set(observed.map(({ tool }) => tool))]);
   const inputs = Object.fromEntries([...pins].flatMap(([tool, { input }]) => (input ? [[tool, input]] : [])));
-  const { document, refused } = leastPrivilegePolicy(policy.document, observed, { guardrails, inputs });
+  const { document, refused } = await policyWork(services, "leastPrivilegePolicy", policy.document, observed, {
+    guardrails,
+    inputs,
+  });
   // What the catalogue says of a new tool, such as that it is sensitive, outranks what its calls suggest.
   const tools = Object.entries(document.tools ?? {}).map(([name, tool]) => [
     name,
     own(policy.document.tools, name) ? tool : { ...tool, ...pins.get(name) },
   ]);
-  const drafted = rewriteSource(source, { ...document, tools: Object.fromEntries(tools) });
+  const drafted = await policyWork(services, "rewriteSource", source, {
+    ...document,
+    tools: Object.fromEntries(tools),
+  });
   await replaceDraft(services, person, { ...draft, revision: body.revision }, drafted);
   return { calls, capped: capped || distinct.size >= MAX_DISTINCT_CALLS, refused };
 };

@@ -1,9 +1,7 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Received } from "@/lib/contracts";
 import type { Draft } from "@/lib/contracts/drafts";
 import { sha256 } from "@/lib/ledger/digest";
-import { PolicyError } from "@/lib/policy";
-import { applyEdits, type PolicyEdit } from "@/lib/policy/editing/edits";
+import type { PolicyEdit } from "@/lib/policy/editing/edits";
 import { writePolicy } from "@/lib/policy/editing/write";
 import type { Change } from "@/lib/server/platform/change";
 import { lock, type Transaction } from "@/lib/server/platform/database";
@@ -12,8 +10,9 @@ import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
-import { refusal, requireStorable } from "./accept-policy";
+import { requireStorable } from "./accept-policy";
 import { requireEnvironment } from "./environments";
+import { attemptWork, refusal } from "./policy-work";
 
 export interface Place {
   environment: string;
@@ -71,19 +70,25 @@ export const discardDraft: Handler<"DELETE /api/v1/drafts/{environment}/{agent}"
     return readDraft(tx, params);
   });
 
-export function editDrafts(
+export async function editDrafts(
   services: Services,
   editor: { email: string },
   { environment, drafts }: Received<"POST /api/v1/drafts/edits", "body">,
 ) {
+  // The slow part comes before the transaction, and in one order, so that two bulk edits can't deadlock.
+  const planned: ((typeof drafts)[number] & { from: string; text: string })[] = [];
+  for (const wanted of drafts.toSorted((a, b) => (a.agent < b.agent ? -1 : Number(a.agent > b.agent)))) {
+    const draft = await readDraft(services.db, { environment, agent: wanted.agent });
+    requireRevision(draft, wanted.revision);
+    planned.push({ ...wanted, from: draft.revision, text: await editedText(services, draft, wanted.edits) });
+  }
   return services.change(async (change) => {
     const saved = [];
-    // In one order, so that two bulk edits can't deadlock.
-    for (const { agent, revision, edits } of drafts.toSorted((a, b) => (a.agent < b.agent ? -1 : 1))) {
+    for (const { agent, revision, edits, from, text } of planned) {
       const draft = await takeDraft(change.tx, { environment, agent }, revision);
-      const { source: _, ...summary } = await store(change, editor, draft, editedText(draft, edits));
+      const edited = draft.revision === from ? text : await editedText(services, draft, edits);
+      const { source: _, ...summary } = await store(change, editor, draft, edited);
       saved.push(summary);
-      await nextTurn();
     }
     return wholeList(saved);
   });
@@ -96,22 +101,24 @@ export function replaceDraft(services: Services, editor: { email: string }, read
   );
 }
 
-function editedText({ agent, source }: Draft, edits: readonly PolicyEdit[]): string {
-  try {
-    return applyEdits(source, edits);
-  } catch (error) {
-    if (!(error instanceof PolicyError)) throw error;
-    throw refusal("invalid_policy", `The draft of ${agent} can't be edited, so nothing was changed`, error.problems);
-  }
+async function editedText(services: Services, { agent, source }: Draft, edits: readonly PolicyEdit[]): Promise<string> {
+  const outcome = await attemptWork(services, "applyEdits", source, edits);
+  if ("result" in outcome) return outcome.result;
+  throw refusal("invalid_policy", `The draft of ${agent} can't be edited, so nothing was changed`, outcome.problems);
 }
 
 /** Holds the draft until the transaction ends, provided that it is the text which the caller has seen. */
 async function takeDraft(tx: Transaction, place: Place, revision: string | undefined): Promise<Draft> {
   await lock(tx, `agent ${place.agent}`);
   const draft = await readDraft(tx, place);
-  if (revision === undefined || revision === draft.revision) return draft;
+  requireRevision(draft, revision);
+  return draft;
+}
+
+function requireRevision(draft: Draft, revision: string | undefined): void {
+  if (revision === undefined || revision === draft.revision) return;
   const who = draft.updated_by ?? "Someone";
-  throw new Problem("conflict", `${who} changed ${place.agent} after you last read it, so nothing was saved.`);
+  throw new Problem("conflict", `${who} changed ${draft.agent} after you last read it, so nothing was saved.`);
 }
 
 async function store({ tx, announce }: Change, editor: { email: string }, draft: Draft, source: string) {

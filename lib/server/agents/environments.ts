@@ -1,8 +1,12 @@
 import { DEFAULT_ENVIRONMENT } from "@/lib/contracts/common";
-import type { Transaction } from "@/lib/server/platform/database";
+import { workingKeys } from "@/lib/server/access/tokens";
+import { lock, type Transaction } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
+import { requireRoom } from "@/lib/server/platform/room";
+
+export const MAX_ENVIRONMENTS = 100;
 
 /** Environments are never made by naming them, or a misspelt one would look published. */
 export async function requireEnvironment(db: Transaction, name: string) {
@@ -24,6 +28,8 @@ export const listEnvironments: Handler<"GET /api/v1/environments"> = async ({ db
 export const addEnvironment: Handler<"POST /api/v1/environments"> = (services, { person, body }) =>
   services.change(async ({ tx, recordAction, announce }) => {
     const { name, second_person } = body;
+    await lock(tx, "environments");
+    requireRoom(await tx.environment.count(), MAX_ENVIRONMENTS, "environments");
     const { count } = await tx.environment.createMany({
       data: { name, secondPerson: second_person },
       skipDuplicates: true,
@@ -43,13 +49,15 @@ export const changeEnvironment: Handler<"PATCH /api/v1/environments/{name}"> = (
 
 export const removeEnvironment: Handler<"DELETE /api/v1/environments/{name}"> = (services, { person, params }) =>
   services.change(async ({ tx, recordAction, announce }) => {
+    // Holds off whatever would be added to it meanwhile.
+    await tx.$executeRaw`SELECT FROM environments WHERE name = ${params.name} FOR UPDATE`;
     const { name: environment } = await requireEnvironment(tx, params.name);
     const where = { environment };
     const obstacles = {
       "it is the default": environment === DEFAULT_ENVIRONMENT,
       "agents are live in it": await tx.deployment.count({ where }),
       "it has drafts or proposals": (await tx.draft.count({ where })) + (await tx.proposal.count({ where })),
-      "it has runtime keys": await tx.key.count({ where: { environment, revokedAt: null } }),
+      "it has runtime keys": await tx.key.count({ where: { environment, ...workingKeys() } }),
     };
     const [obstacle] = Object.entries(obstacles).find(([, applies]) => applies) ?? [];
     if (obstacle) throw new Problem("conflict", `${environment} can't be removed: ${obstacle}.`);

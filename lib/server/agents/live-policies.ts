@@ -3,6 +3,7 @@ import { compileVerified, type Guardrails, type Policy } from "@/lib/policy";
 import { liveCache } from "@/lib/server/platform/live-cache";
 import { deriveKey } from "@/lib/server/platform/vault";
 import type { Platform } from "@/lib/server/services";
+import { MAX_ENVIRONMENTS } from "./environments";
 import { enforcedGuardrails } from "./guardrails";
 
 export interface LiveAgent extends BundledAgent {
@@ -39,12 +40,12 @@ export function createLivePolicies(platform: Platform): LivePolicies {
       const live = fresh.get(agent) ?? before?.get(agent);
       if (live) agents.set(agent, live);
     }
-    loaded.set(environment, agents);
+    if (agents.size > 0) loaded.set(environment, agents);
     const digestKey = deriveKey(secret, `arguments ${environment}`).toString("hex");
     return { agents, guardrails: await enforcedGuardrails(platform), digestKey };
   }
 
-  return { in: liveCache(bus, ["agents"], load) };
+  return { in: liveCache(bus, ["agents"], load, 2 * MAX_ENVIRONMENTS) };
 }
 
 function liveAgent(bundled: BundledAgent): LiveAgent {

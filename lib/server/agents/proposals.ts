@@ -10,7 +10,7 @@ import { requireEnvironment } from "./environments";
 import { release, requireBase } from "./publish-policy";
 
 export const propose: Handler<"POST /api/v1/proposals"> = async (services, { person, body }) => {
-  const { policy, source } = await acceptPolicy(services.db, body);
+  const { policy, source } = await acceptPolicy(services, body);
   const { environment, message } = body;
   const place = { environment, agent: policy.agent };
   return services.change(async ({ tx, recordAction, announce }) => {
@@ -42,12 +42,12 @@ export const publishProposal: Handler<"POST /api/v1/proposals/{id}/publish"> = a
   if (proposerId === person.id || proposedBy === person.email) {
     throw new Problem("forbidden", "You proposed this, so someone else must publish it.");
   }
-  const candidate = await acceptPolicy(services.db, { source, pin: false });
+  const candidate = await acceptPolicy(services, { source, pin: false });
   return services.change(async (change) => {
     await lock(change.tx, `agent ${candidate.policy.agent}`);
     await close(change.tx, params.id);
     change.announce("agents");
-    return release(change, {
+    return release(services, change, {
       candidate,
       environment,
       message,

@@ -18,12 +18,12 @@ interface Release extends Omit<Publication, "source"> {
 }
 
 export async function publishPolicy(services: Services, publisher: { email: string }, publication: Publication) {
-  const candidate = await acceptPolicy(services.db, publication);
-  return services.change((change) => release(change, { ...publication, candidate, publisher }));
+  const candidate = await acceptPolicy(services, publication);
+  return services.change((change) => release(services, change, { ...publication, candidate, publisher }));
 }
 
 /** The one way by which a policy goes live. */
-export async function release({ tx, recordAction, announce, enqueue }: Change, details: Release) {
+export async function release(services: Services, { tx, recordAction, announce, enqueue }: Change, details: Release) {
   const { candidate, environment, message, base_version, publisher, proposedBy } = details;
   const { agent } = candidate.policy;
   const place = { environment, agent };
@@ -45,7 +45,7 @@ export async function release({ tx, recordAction, announce, enqueue }: Change, d
     create: { ...place, ...deployment },
     update: deployment,
   });
-  await dropDraftOf(tx, place, candidate.source);
+  await dropDraftOf(services, tx, place, candidate.source);
 
   const detail = { replaces: live?.version };
   recordAction(publisher, "agent.publish", { ...place, version, digest, user: proposedBy, text: message, detail });
@@ -56,10 +56,10 @@ export async function release({ tx, recordAction, announce, enqueue }: Change, d
 }
 
 /** A draft with nothing more in it than what has gone live is done with. */
-async function dropDraftOf(tx: Transaction, place: Place, source: string): Promise<void> {
+async function dropDraftOf(services: Services, tx: Transaction, place: Place, source: string): Promise<void> {
   const draft = await tx.draft.findUnique({ where: { environment_agent: place } });
   if (!draft) return;
-  const pinned = draft.source === source ? draft : await readCandidate(tx, draft);
+  const pinned = draft.source === source ? draft : await readCandidate(services, draft, {}, tx);
   if ("source" in pinned && pinned.source === source) await tx.draft.deleteMany({ where: place });
 }
 

@@ -6,7 +6,7 @@ import { found } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { pageOf } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
-import { changesBetween } from "./review/changes";
+import { policyWork } from "./policy-work";
 
 export async function summariseAgents({ db, sql, policies }: Services, name?: string): Promise<AgentSummary[]> {
   const [latest, deployments] = await Promise.all([
@@ -39,7 +39,7 @@ export async function summariseAgents({ db, sql, policies }: Services, name?: st
 
 export const listVersions: Handler<"GET /api/v1/agents/{name}/versions"> = async ({ db }, { params, query }) => {
   const rows = await db.agentVersion.findMany({
-    where: { agent: params.name, version: { lt: Number(query.after) | 0 || undefined } },
+    where: { agent: params.name, version: { lt: query.after ? Number(query.after) : undefined } },
     omit: { source: true, document: true },
     orderBy: { version: "desc" },
     take: query.limit + 1,
@@ -53,13 +53,19 @@ export const readVersion: Handler<"GET /api/v1/agents/{name}/versions/{version}"
 };
 
 export const diffVersions: Handler<"GET /api/v1/agents/{name}/versions/{version}/diff"> = async (
-  { db },
+  services,
   { params, query },
 ) => {
+  const { db } = services;
   const { from = params.version - 1 } = query;
   const after = await versionRow(db, params.name, params.version);
   const before = from > 0 ? await versionRow(db, params.name, from) : undefined;
-  const changes = changesBetween(before && JSON.parse(before.document), JSON.parse(after.document));
+  const changes = await policyWork(
+    services,
+    "changesBetween",
+    before && JSON.parse(before.document),
+    JSON.parse(after.document),
+  );
   return { changes, from_source: before?.source ?? "" };
 };
 

@@ -3,7 +3,7 @@ import type { DecideRequest } from "@/lib/contracts/decisions";
 import { maskForLog } from "@/lib/filters";
 import type { NewEvent } from "@/lib/server/audit/audit-log";
 import type { Change } from "@/lib/server/platform/change";
-import { lock } from "@/lib/server/platform/database";
+import { lock, storable } from "@/lib/server/platform/database";
 import type { Prisma, Approval as WholeRow } from "@/lib/server/platform/generated/client";
 import type { Services } from "@/lib/server/services";
 
@@ -34,9 +34,6 @@ export const superseded = (row: Row) => answersOf(row).map((answer) => ({ ...ans
 
 /** What is announced when one request changes. */
 export const SUBJECT_PREFIX = "approval ";
-
-/** PostgreSQL text holds neither NUL nor half a surrogate pair. */
-export const storable = (text: string) => text.replaceAll("\0", "\uFFFD").toWellFormed();
 
 export type Task = Pick<Row, "environment" | "agent" | "requestId">;
 

@@ -2,19 +2,9 @@ import type { DecideAnswer } from "@/lib/contracts/decisions";
 import { decisionAt } from "@/lib/policy/decision";
 import type { JudgedCall } from "@/lib/server/decisions/judge-call";
 import type { Change } from "@/lib/server/platform/change";
-import type { Transaction } from "@/lib/server/platform/database";
+import { storable, type Transaction } from "@/lib/server/platform/database";
 import type { Services } from "@/lib/server/services";
-import {
-  closeUnused,
-  isOpen,
-  LIGHT,
-  lockTask,
-  type Row,
-  statusOf,
-  storable,
-  unseal,
-  updateApproval,
-} from "./approval-record";
+import { closeUnused, isOpen, LIGHT, lockTask, type Row, statusOf, unseal, updateApproval } from "./approval-record";
 import { callDigest, whyUnbindable } from "./call-digest";
 import { openApproval } from "./open-approval";
 import { isOutdated, reconsider } from "./reconsider";

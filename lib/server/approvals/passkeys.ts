@@ -1,13 +1,16 @@
 import type { Passkey } from "@/lib/contracts/passkeys";
 import { userWithPassword } from "@/lib/server/access/check-password";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
+import { lock } from "@/lib/server/platform/database";
 import type { Passkey as Row } from "@/lib/server/platform/generated/client";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
+import { requireRoom } from "@/lib/server/platform/room";
 import type { Services } from "@/lib/server/services";
 import { relyingParty, webauthn } from "./passkey-signatures";
 
+const MAX_PASSKEYS = 20;
 const TICKET_MS = 5 * 60_000;
 
 function present({ id, name, createdAt, lastUsedAt }: Row): Passkey {
@@ -66,6 +69,8 @@ export const registerPasskey: Handler<"POST /api/v1/me/passkeys"> = async (servi
   }
   const { id: credentialId, publicKey, counter } = result.registrationInfo.credential;
   return services.change(async ({ tx, recordAction, announce }) => {
+    await lock(tx, `passkeys ${person.id}`);
+    requireRoom(await tx.passkey.count({ where: { userId: person.id } }), MAX_PASSKEYS, "passkeys of yours");
     const data = { credentialId, publicKey, counter, name: body.name, userId: person.id };
     const [row] = await tx.passkey.createManyAndReturn({ data, skipDuplicates: true });
     if (!row) throw new Problem("conflict", "That passkey is registered already.");

@@ -1,10 +1,9 @@
 import type { Received } from "@/lib/contracts";
-import { idParams } from "@/lib/contracts/common";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { Prisma } from "@/lib/server/platform/generated/client";
-import { found, Problem, validated } from "@/lib/server/platform/http/problem";
+import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { pageOf } from "@/lib/server/platform/page";
+import { bytesBefore, PAGE_BYTES, pastCursor } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import { isOpen, OPEN_STATUSES, unseal } from "./approval-record";
 import { presentApproval, resultsOf } from "./present-approval";
@@ -17,36 +16,45 @@ function withStatus(status: Received<"GET /api/v1/approvals", "query">["status"]
   return status && isOpen(status) ? { status, expiresAt: { gt: now } } : { status };
 }
 
-/** Not Prisma's own cursor, which skips a row when the cursor's row has since been answered. */
-async function beyond({ db }: Services, cursor: string, way: "gt" | "lt"): Promise<Prisma.ApprovalWhereInput> {
-  const where = validated(idParams, { id: cursor }, "cursor");
-  const { createdAt } = found(await db.approval.findUnique({ where, select: { createdAt: true } }), "such cursor");
-  return { OR: [{ createdAt: { [way]: createdAt } }, { createdAt, id: { [way]: where.id } }] };
-}
-
 export const listApprovals: Handler<"GET /api/v1/approvals"> = async (services, { person, query }) => {
+  const { approval } = services.db;
+  const { after, limit } = query;
   const isBrief = query.detail === "brief";
-  const order = query.order === "oldest" ? "asc" : "desc";
-  const rest = query.after ? await beyond(services, query.after, order === "asc" ? "gt" : "lt") : {};
-  const rows = await services.db.approval.findMany({
-    where: {
-      AND: [withStatus(query.status), visibleTo(person), rest],
-      agent: query.agent,
-      requestId: query.request_id,
-    },
-    orderBy: [{ createdAt: order }, { id: order }],
-    take: query.limit + 1,
+  const [order, way] = query.order === "oldest" ? (["asc", "gt"] as const) : (["desc", "lt"] as const);
+  const select = { id: true, createdAt: true };
+  const rest = after ? pastCursor("createdAt", await approval.findUnique({ where: { id: after }, select }), way) : {};
+  const orderBy = [{ createdAt: order }, { id: order }];
+  const where = {
+    AND: [withStatus(query.status), visibleTo(person), rest],
+    agent: query.agent,
+    requestId: query.request_id,
+  };
+  const ids = (await approval.findMany({ where, orderBy, take: limit + 1, select })).map(({ id }) => id);
+
+  const taken = await withinPageBytes(services, ids.slice(0, limit), isBrief);
+  const rows = await approval.findMany({
+    where: { ...where, id: { in: taken } },
+    orderBy,
     omit: { sealedCall: isBrief },
   });
   const results = await resultsOf(services, rows);
-  const { items, next } = pageOf(
-    rows,
-    query.limit,
-    (row) => presentApproval(services, person, row, { call: unseal(services, row), isBrief, results }),
-    (row) => row.id,
-  );
-  return { items: await Promise.all(items), next };
+  const items = [];
+  for (const row of rows)
+    items.push(await presentApproval(services, person, row, { call: unseal(services, row), isBrief, results }));
+  return { items, next: ids.length > taken.length ? (taken.at(-1) ?? null) : null };
 };
+
+/** An open request holds up to megabytes of arguments. */
+async function withinPageBytes({ sql }: Services, ids: string[], isBrief: boolean): Promise<string[]> {
+  const rows = await sql<{ id: string }>(
+    `SELECT id FROM (
+       SELECT id, n, ${bytesBefore("octet_length(asked) + CASE WHEN $2 THEN 0 ELSE coalesce(octet_length(sealed_call), 0) END", "n")} AS before
+       FROM unnest($1::uuid[]) WITH ORDINALITY AS listed (id, n) JOIN approvals USING (id)) sized
+     WHERE before < ${PAGE_BYTES} ORDER BY n`,
+    [ids, isBrief],
+  );
+  return rows.map(({ id }) => id);
+}
 
 export async function findVisible({ db }: Services, person: PersonPrincipal, id: string) {
   const row = found(await db.approval.findUnique({ where: { id } }), "such approval request");

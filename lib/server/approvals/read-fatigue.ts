@@ -1,11 +1,11 @@
 import type { RuleFatigue } from "@/lib/contracts/approval-fatigue";
 import type { ApprovalAnswer } from "@/lib/contracts/approvals";
+import { DAY_MS } from "@/lib/ledger/months";
 import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { type Answered, groupsOf, percentile, signsOfRubberStamping, tally } from "./fatigue";
 import { lowerTier, ruleText } from "./lower-tier";
 
-const DAY_MS = 86_400_000;
 const MOST_READ = 20_000;
 const ENOUGH_TO_SUGGEST = 20;
 

@@ -1,8 +1,8 @@
+import { DAY_MS } from "@/lib/ledger/months";
 import { presentEvent } from "@/lib/server/audit/event-store";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
 
-const DAY_MS = 86_400_000;
 const MOST_SHOWN = 50;
 
 export const listLowRisk: Handler<"GET /api/v1/approvals/low-risk"> = async ({ db }) => {

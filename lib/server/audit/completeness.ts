@@ -2,7 +2,7 @@ import type { Completeness } from "@/lib/contracts/audit-review";
 import { eventId } from "@/lib/ledger/chain";
 import { DAY_MS } from "@/lib/ledger/months";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { listRuntimes } from "@/lib/server/runtimes/presence";
+import { readRuntimes, runtimesThatAre } from "@/lib/server/runtimes/presence";
 import type { Services } from "@/lib/server/services";
 import { pairCalls } from "./pair-calls";
 
@@ -13,15 +13,13 @@ export const readCompleteness: Handler<"GET /api/v1/audit/completeness"> = async
   const now = Date.now();
   const since = new Date(now - query.days * DAY_MS);
   await pairCalls(services, CATCH_UP_MS);
-  const { items: runtimes } = await listRuntimes(services, {});
-  const silent = runtimes.filter(({ status, last_seen_at }) => status === "silent" && new Date(last_seen_at) >= since);
+  const where = { ...runtimesThatAre("silent"), AND: { lastSeenAt: { gte: since } } };
+  const silent = await readRuntimes(services, where, MOST_LISTED);
   return {
     gaps: await gaps(services, since),
     silent_runtimes: {
-      count: silent.length,
-      items: silent
-        .slice(0, MOST_LISTED)
-        .map(({ id, name, agents, last_seen_at }) => ({ id, name, agents, last_seen_at })),
+      count: await services.db.runtime.count({ where }),
+      items: silent.map(({ id, name, agents, last_seen_at }) => ({ id, name, agents, last_seen_at })),
     },
     without_decision: await unpaired(services, "decision", since, new Date()),
     without_result: await unpaired(services, "result", since, new Date(now - query.grace * 1000)),

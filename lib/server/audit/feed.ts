@@ -2,7 +2,8 @@ import type { EventType, StoredEvent } from "@/lib/ledger/event";
 import type { Sql } from "@/lib/server/platform/database";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import { longPoll } from "@/lib/server/platform/long-poll";
-import { EVENT_ROW, type EventRow, presentEvent } from "./event-store";
+import { eventPage } from "./event-page";
+import { presentEvent } from "./event-store";
 
 /** Every transaction with a lower `txn` has ended, so the events below it will never gain another. */
 export async function settledTxn(sql: Sql): Promise<string> {
@@ -46,14 +47,14 @@ export async function readFeed(sql: Sql, { after = "0", limit = 1000, types }: F
   const settled = await settledTxn(sql);
   if (after === "now") return { items: [], next: settled };
   const [txn = "0", position = "0", stream = ""] = after.split("~");
-  const rows = await sql<EventRow>(
-    `SELECT ${EVENT_ROW} FROM events
-     WHERE txn >= $1::text::bigint AND txn < $4::text::bigint AND (txn, stream, position) > ($1::text::bigint, $2, $3::text::bigint)
-       AND ($5::text[] IS NULL OR type = ANY($5::text[]))
-     ORDER BY txn, stream, position LIMIT $6::int`,
-    [txn, stream, position, settled, types ?? null, limit],
-  );
-  const last = rows[limit - 1];
+  const { rows, isFull } = await eventPage(sql, {
+    from: `events WHERE txn >= $1::text::bigint AND txn < $4::text::bigint
+      AND (txn, stream, position) > ($1::text::bigint, $2, $3::text::bigint) AND ($5::text[] IS NULL OR type = ANY($5::text[]))`,
+    values: [txn, stream, position, settled, types ?? null],
+    order: "txn, stream, position",
+    limit,
+  });
+  const last = isFull ? rows.at(-1) : undefined;
   const caughtUp = BigInt(settled) > BigInt(txn) ? settled : after;
   return { items: rows.map(presentEvent), next: last ? `${last.txn}~${last.position}~${last.stream}` : caughtUp };
 }
@@ -69,7 +70,7 @@ export const followFeed: Handler<"GET /api/v1/audit/feed"> = async (services, { 
       topics: ["events"],
       seconds: Math.max(0, Math.min(LOOK_AGAIN_SECONDS, (deadline - Date.now()) / 1000)),
       signal,
-      read: () => readFeed(services.sql, query),
+      read: () => services.authenticate(http.incoming).then(() => readFeed(services.sql, query)),
       isFinal: ({ items }) => items.length > 0 || query.after === "now",
     });
     if (page.items.length > 0 || query.after === "now" || signal.aborted || Date.now() >= deadline) return page;

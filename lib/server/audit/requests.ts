@@ -4,7 +4,8 @@ import type { Sql } from "@/lib/server/platform/database";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
-import { EVENT_ROW, type EventRow, presentEvent, readBody } from "./event-store";
+import { eventPage } from "./event-page";
+import { presentEvent, readBody } from "./event-store";
 import { settledTxn } from "./feed";
 
 /** Spans that name no request are kept under their trace's id. */
@@ -23,18 +24,21 @@ export function inRequest(id: string, traceIds: string): string {
 }
 
 const MAX_EVENTS = 50_000;
+const MAX_BYTES = 32_000_000;
 const MAX_SUB_REQUESTS = 200;
 
 export const readRequest: Handler<"GET /api/v1/requests/{request_id}"> = async ({ sql }, { params, query }) => {
   const id = params.request_id;
   const [next, traceIds] = await Promise.all([settledTxn(sql), tracesOfRequest(sql, id)]);
   // A trace that has only now been tied to the request brings its earlier spans along.
-  const [rows, subRequests] = await Promise.all([
-    sql<EventRow>(
-      `WITH found AS MATERIALIZED (SELECT * FROM events WHERE ${inRequest("$1", "$2")} AND (txn >= $3 OR request_id <> $1))
-       SELECT ${EVENT_ROW} FROM found ORDER BY txn, position LIMIT ${MAX_EVENTS + 1}`,
-      [id, traceIds, query.after ?? 0],
-    ),
+  const [{ rows, isFull }, subRequests] = await Promise.all([
+    eventPage(sql, {
+      from: `(SELECT * FROM events WHERE ${inRequest("$1", "$2")} AND (txn >= $3 OR request_id <> $1) OFFSET 0) request`,
+      values: [id, traceIds, query.after ?? 0],
+      order: "txn, position",
+      limit: MAX_EVENTS + 1,
+      bytes: MAX_BYTES,
+    }),
     sql<{ request_id: string; agent: string | null }>(
       `SELECT request_id, min(agent) AS agent FROM events WHERE parent_request_id = $1 AND request_id <> $1
        GROUP BY request_id ORDER BY min(occurred_at) LIMIT ${MAX_SUB_REQUESTS}`,
@@ -43,7 +47,7 @@ export const readRequest: Handler<"GET /api/v1/requests/{request_id}"> = async (
   ]);
   if (rows.length === 0 && !query.after) throw new Problem("not_found", `No event has the request_id ${id}.`);
   const events = inCausalOrder(rows.slice(0, MAX_EVENTS).map(presentEvent));
-  return { events, sub_requests: subRequests, has_more: rows.length > MAX_EVENTS, next };
+  return { events, sub_requests: subRequests, has_more: isFull, next };
 };
 
 const RECENT_EVENTS = 5_000;

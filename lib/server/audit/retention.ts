@@ -1,5 +1,5 @@
 import { firstMonthKept, isExpired } from "@/lib/ledger/months";
-import type { Sql } from "@/lib/server/platform/database";
+import type { Sql, Transaction } from "@/lib/server/platform/database";
 import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
 import { lastCheckpoint, sealLog, sealRetention } from "./checkpoints";
@@ -63,6 +63,15 @@ export async function expireOldMonths(services: Services): Promise<void> {
     if (detaching !== null)
       await sql(`ALTER TABLE events DETACH PARTITION ${name} ${detaching ? "FINALIZE" : "CONCURRENTLY"}`);
     await sql(`DROP TABLE ${name}`);
-    await db.unpairedCall.deleteMany({ where: { occurredAt: { lt: new Date(`${expiredBefore}-01`) } } });
   }
+  if (expiredBefore) await forgetBefore(db, new Date(`${expiredBefore}-01`));
+}
+
+/** What is settled goes with its events: an approval, for one, holds a copy of the call's arguments. */
+async function forgetBefore(db: Transaction, lt: Date): Promise<void> {
+  await db.unpairedCall.deleteMany({ where: { occurredAt: { lt } } });
+  await db.approval.deleteMany({ where: { closedAt: { lt } } });
+  await db.taskReview.deleteMany({ where: { decidedAt: { lt } } });
+  await db.rollback.deleteMany({ where: { status: { not: "asked" }, changedAt: { lt } } });
+  await db.spentPreparation.deleteMany({ where: { spentAt: { lt } } });
 }

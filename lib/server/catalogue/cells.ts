@@ -4,12 +4,11 @@ import { sameValue } from "@/lib/policy/editing/rewrite";
 import { withGrant, withTier } from "@/lib/policy/grants";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import { readDocument } from "@/lib/policy/reading/document";
-import { Source } from "@/lib/policy/reading/source";
 import { count } from "@/lib/policy/refusal";
 import { tables } from "@/lib/policy/schema/tables";
 import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
-import { refusal } from "@/lib/server/agents/accept-policy";
 import { editDrafts, liveVersionAt, type Place, readDraft } from "@/lib/server/agents/drafts";
+import { policyWork, refusal } from "@/lib/server/agents/policy-work";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import type { Services } from "@/lib/server/services";
@@ -71,12 +70,12 @@ function cellEdits(
   return sameValue(held, value) ? [] : [{ op: "set", path, value }];
 }
 
-async function openDraft({ db }: Services, place: Place) {
-  const { source, revision, changed, live_version } = await readDraft(db, place);
+async function openDraft(services: Services, place: Place) {
+  const { source, revision, changed, live_version } = await readDraft(services.db, place);
   if (!changed && live_version === 0) {
     throw new Problem("not_found", `There is no agent named ${place.agent} in ${place.environment}.`);
   }
-  const { value: policy, problems } = new Source(source);
+  const { value: policy, problems } = await policyWork(services, "parse", source);
   if (!isObject(policy)) throw refusal("invalid_policy", `Correct the draft of ${place.agent} first`, problems);
   return { revision, policy, entries: new Map(toolsIn(policy)) };
 }

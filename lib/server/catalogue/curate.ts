@@ -5,7 +5,16 @@ import { lock, type Transaction } from "@/lib/server/platform/database";
 import type { CatalogueTool } from "@/lib/server/platform/generated/client";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { CATALOGUE_LOCK, definitionIn, digestOf, kindsSuggestedFor, namesText, summaryOf } from "./definitions";
+import { takingTurns } from "@/lib/server/platform/turns";
+import {
+  CATALOGUE_LOCK,
+  definitionIn,
+  digestOf,
+  kindsSuggestedFor,
+  namesText,
+  saveTools,
+  summaryOf,
+} from "./definitions";
 
 const NOTHING_WAITING = { pending: null, pendingDigest: null, pendingBy: null, pendingKey: null, pendingAt: null };
 const REMEMBERED_DIGESTS = 50;
@@ -13,6 +22,8 @@ const REMEMBERED_DIGESTS = 50;
 export const reviewTools: Handler<"POST /api/v1/catalogue/reviews"> = (services, { person, body }) =>
   services.change(async ({ tx, recordAction, announce }) => {
     const seen = new Map(body.tools.map(({ name, digest }) => [name, digest]));
+    const reviewed = [];
+    const pause = takingTurns();
     for (const row of await takeTools(tx, [...seen.keys()])) {
       const { name, pendingDigest } = row;
       const pending = definitionIn(row.pending);
@@ -23,12 +34,10 @@ export const reviewTools: Handler<"POST /api/v1/catalogue/reviews"> = (services,
         body.decision === "accept"
           ? { ...acceptance(row, pending), acceptedBy: person.email }
           : { rejected: [...row.rejected, pendingDigest].slice(-REMEMBERED_DIGESTS) };
-      await tx.catalogueTool.update({
-        where: { name },
-        data: { ...verdict, ...NOTHING_WAITING },
-        select: { name: true },
-      });
+      reviewed.push({ ...row, ...verdict, ...NOTHING_WAITING });
+      await pause();
     }
+    await saveTools(tx, reviewed);
     recordAction(person, `catalogue.${body.decision}`, { text: namesText([...seen.keys()]) });
     announce("catalogue");
   });

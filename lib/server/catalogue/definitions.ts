@@ -2,7 +2,8 @@ import type { ToolDefinition, ToolDetail, ToolSummary, Triage } from "@/lib/cont
 import { canonicalJson } from "@/lib/ledger/canonical";
 import { sha256 } from "@/lib/ledger/digest";
 import { suggestKinds } from "@/lib/policy/import/kinds";
-import type { CatalogueTool } from "@/lib/server/platform/generated/client";
+import { storable, type Transaction } from "@/lib/server/platform/database";
+import type { CatalogueTool, Prisma } from "@/lib/server/platform/generated/client";
 
 /** Every change to the catalogue holds this lock. */
 export const CATALOGUE_LOCK = "catalogue";
@@ -18,12 +19,12 @@ export function definitionIn(column: string | null): ToolDefinition | null {
 }
 
 export function summaryOf({ description = "" }: ToolDefinition): string {
-  return description
-    .replace(/[ \r\n\t]+/g, " ")
-    .trim()
-    .slice(0, 200)
-    .replaceAll("\0", "\uFFFD")
-    .toWellFormed();
+  return storable(
+    description
+      .replace(/[ \r\n\t]+/g, " ")
+      .trim()
+      .slice(0, 200),
+  );
 }
 
 export function kindsSuggestedFor(name: string, { input, read_only }: ToolDefinition) {
@@ -62,4 +63,15 @@ export function presentDetail(row: CatalogueTool): ToolDetail {
 export function namesText(names: readonly string[]): string {
   const rest = names.length - 50;
   return names.slice(0, 50).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+const SAVED_AT_ONCE = 200;
+
+/** Adds or replaces whole rows, under the catalogue's lock. An update for each takes many times as long. */
+export async function saveTools(tx: Transaction, rows: Prisma.CatalogueToolCreateManyInput[]): Promise<void> {
+  for (let from = 0; from < rows.length; from += SAVED_AT_ONCE) {
+    const data = rows.slice(from, from + SAVED_AT_ONCE);
+    await tx.catalogueTool.deleteMany({ where: { name: { in: data.map(({ name }) => name) } } });
+    await tx.catalogueTool.createMany({ data });
+  }
 }

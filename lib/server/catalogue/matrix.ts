@@ -3,8 +3,9 @@ import type { Matrix, MatrixCell, MatrixTool } from "@/lib/contracts/matrix";
 import { type GrantSummary, tierRange } from "@/lib/policy/grants";
 import { own } from "@/lib/policy/json";
 import { BUILT_IN_TOOLS } from "@/lib/policy/tools/built-in";
-import { respond } from "@/lib/server/platform/http/respond";
+import { streamAnswer } from "@/lib/server/audit/stream-answer";
 import type { Handler } from "@/lib/server/platform/http/route";
+import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 import { WITHOUT_DEFINITIONS } from "./definitions";
 import { type AgentOutline, outlinesIn } from "./outlines";
@@ -25,16 +26,19 @@ export async function readMatrix(services: Services, environment: string): Promi
     return index;
   };
 
-  const agents = outlines.map(({ agent, live, draft }) => {
+  const agents: Matrix["agents"] = [];
+  const pause = takingTurns();
+  for (const { agent, live, draft } of outlines) {
     const shown = draft.tools ?? live?.tools;
-    const column = new Array<number>(tools.length).fill(indexOf({}, false));
+    const column: Record<number, number> = {};
     for (const name of new Set([...(shown?.keys() ?? []), ...(live?.tools?.keys() ?? [])])) {
       const held = shown?.get(name);
       column[rowOf.get(name) ?? -1] = indexOf(held ?? {}, held?.digest !== live?.tools?.get(name)?.digest);
     }
     const { revision } = draft;
-    return { name: agent, revision, changed: draft !== live, readable: draft.tools !== undefined, cells: column };
-  });
+    agents.push({ name: agent, revision, changed: draft !== live, readable: draft.tools !== undefined, cells: column });
+    await pause();
+  }
   return { tools, cells, agents };
 }
 
@@ -65,24 +69,38 @@ async function toolRows({ db }: Services, outlines: AgentOutline[]): Promise<Mat
   return [...rows.values()].sort((a, b) => order(a.group, b.group) || order(a.name, b.name));
 }
 
-export const exportMatrix: Handler<"GET /api/v1/matrix/export"> = async (services, { query, http }) => {
-  const { environment, of } = query;
+export const exportMatrix: Handler<"GET /api/v1/matrix/export"> = async (
+  services,
+  { query: { environment, of }, http },
+) => {
   const outlines = await outlinesIn(services, environment);
   const columns = outlines.flatMap(({ agent, live, draft }) => {
     const tools = (of === "drafts" ? draft.tools : undefined) ?? live?.tools;
     return tools ? { agent, tools } : [];
   });
-  const rows = (await toolRows(services, outlines)).map(({ name, group, sensitive, triage }) => [
-    ...[name, group, sensitive ? "yes" : "no", triage ?? ""],
-    ...columns.map(({ tools }) => {
-      const held = tools.get(name);
-      return held ? `${tierRange(held)}${held.conditions ? " with conditions" : ""}` : "Not granted";
-    }),
-  ]);
-  const header = ["Tool", "Group", "Sensitive", "Triage", ...columns.map(({ agent }) => agent)];
-  const options = { bom: true, quoted: true, escape_formulas: true, record_delimiter: "windows" };
-  return respond(http, 200, stringify([header, ...rows], options), {
+  const rows = await toolRows(services, outlines);
+
+  async function* lines() {
+    const options = { quoted: true, escape_formulas: true, record_delimiter: "windows" };
+    yield stringify([["Tool", "Group", "Sensitive", "Triage", ...columns.map(({ agent }) => agent)]], {
+      ...options,
+      bom: true,
+    });
+    const pause = takingTurns();
+    for (const { name, group, sensitive, triage } of rows) {
+      // The cells are our own few words, and there can be millions of them.
+      const cells = columns.map(({ tools }) => {
+        const held = tools.get(name);
+        return held ? `,"${tierRange(held)}${held.conditions ? " with conditions" : ""}"` : ',"Not granted"';
+      });
+      const labels = stringify([[name, group, sensitive ? "yes" : "no", triage ?? ""]], { ...options, eof: false });
+      yield `${labels}${cells.join("")}\r\n`;
+      await pause();
+    }
+  }
+  const headers = {
     "content-type": "text/csv; charset=utf-8",
     "content-disposition": `attachment; filename="matrix-${environment}-${of}.csv"`,
-  });
+  };
+  return streamAnswer(services, http, headers, lines());
 };

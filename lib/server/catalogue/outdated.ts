@@ -1,9 +1,9 @@
 import type { PolicyEdit } from "@/lib/policy/editing/edits";
 import { isObject, type JsonObject } from "@/lib/policy/json";
-import { Source } from "@/lib/policy/reading/source";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { declarationOf } from "@/lib/policy/tools/declared";
 import { editDrafts, readDraft } from "@/lib/server/agents/drafts";
+import { policyWork } from "@/lib/server/agents/policy-work";
 import type { Services } from "@/lib/server/services";
 import { digestOf } from "./definitions";
 import { outlinesIn } from "./outlines";
@@ -28,7 +28,7 @@ async function findOutdated(services: Services, names?: string[]) {
     db,
     rows.map(({ name }) => name),
   );
-  const current = rows.flatMap(({ name, formerInputs, kindsConfirmed }) => {
+  const copies = rows.flatMap(({ name, formerInputs, kindsConfirmed }) => {
     const pin = pins.get(name);
     if (!pin) return [];
     const inputDigest = digestOf(pin.input);
@@ -37,13 +37,15 @@ async function findOutdated(services: Services, names?: string[]) {
     return { name, pin, descriptionDigest, inputDigest, formerInputs, kinds };
   });
 
+  const current = new Map(copies.map((tool) => [tool.name, tool]));
   const outdated = [];
   for (const { name: environment } of await db.environment.findMany({ orderBy: { name: "asc" } })) {
     for (const { agent, draft } of await outlinesIn(services, environment)) {
       const stale = new Map<string, Staleness>();
-      for (const { name, pin, descriptionDigest, inputDigest, formerInputs, kinds } of current) {
-        const held = draft.tools?.get(name);
-        if (!held) continue;
+      for (const [name, held] of draft.tools ?? []) {
+        const tool = current.get(name);
+        if (!tool) continue;
+        const { pin, descriptionDigest, inputDigest, formerInputs, kinds } = tool;
         const description = held.descriptionDigest !== undefined && held.descriptionDigest !== descriptionDigest;
         const isLooser =
           (pin.sensitive && held.sensitive === undefined) || kinds.some((path) => !held.kinds.includes(path));
@@ -68,7 +70,8 @@ export async function updateOutdated(services: Services, editor: { email: string
   const outdated = await findOutdated(services, names);
   for (const { environment, agent, revision, stale } of outdated) {
     const { source } = await readDraft(services.db, { environment, agent });
-    const edits = toolsIn(new Source(source).value).flatMap(([name, entry]) => {
+    const { value } = await policyWork(services, "parse", source);
+    const edits = toolsIn(value).flatMap(([name, entry]) => {
       const staleness = stale.get(name);
       return staleness ? updateOf(name, entry, staleness) : [];
     });

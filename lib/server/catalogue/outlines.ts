@@ -1,10 +1,11 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { sha256 } from "@/lib/ledger/digest";
 import { type GrantSummary, summariseGrant } from "@/lib/policy/grants";
 import { isObject } from "@/lib/policy/json";
-import { Source } from "@/lib/policy/reading/source";
 import { requireEnvironment } from "@/lib/server/agents/environments";
+import { policyWork } from "@/lib/server/agents/policy-work";
+import { found } from "@/lib/server/platform/http/problem";
 import { perServer } from "@/lib/server/platform/per-server";
+import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 import { digestOf } from "./definitions";
 import { toolsIn } from "./pin";
@@ -33,6 +34,9 @@ export interface AgentOutline {
   draft: Outline;
 }
 
+const READ_AT_ONCE = 20;
+const { compare } = new Intl.Collator("en", { numeric: true });
+
 /** By environment, then by version or revision, so that only a text that has changed is read again. */
 const remembered = perServer(() => new Map<string, Map<string, Outline>>());
 
@@ -47,13 +51,18 @@ export async function outlinesIn(services: Services, environment: string): Promi
   const now = new Map<string, Outline>();
   const agents = new Map<string, AgentOutline>();
 
+  const unread = deployments.filter(({ agent, version }) => !before?.has(`${agent} ${version}`));
+  const pause = takingTurns();
+  for (let from = 0; from < unread.length; from += READ_AT_ONCE) {
+    const OR = unread.slice(from, from + READ_AT_ONCE).map(({ agent, version }) => ({ agent, version }));
+    for (const { agent, version, source, document } of await db.agentVersion.findMany({ where: { OR } })) {
+      now.set(`${agent} ${version}`, outlineOf(source, JSON.parse(document)));
+      await pause();
+    }
+  }
   for (const { agent, version } of deployments) {
     const key = `${agent} ${version}`;
-    let live = before?.get(key);
-    if (!live) {
-      const row = await db.agentVersion.findUniqueOrThrow({ where: { agent_version: { agent, version } } });
-      live = outlineOf(row.source, JSON.parse(row.document));
-    }
+    const live = found(now.get(key) ?? before?.get(key), `version ${version} of ${agent}`);
     now.set(key, live);
     agents.set(agent, { agent, live, draft: live });
   }
@@ -62,14 +71,13 @@ export async function outlinesIn(services: Services, environment: string): Promi
     if (!draft) {
       const row = await db.draft.findUnique({ where: { environment_agent: { environment, agent } } });
       if (!row) continue;
-      draft = outlineOf(row.source, new Source(row.source).value);
-      await nextTurn();
+      draft = outlineOf(row.source, (await policyWork(services, "parse", row.source)).value);
     }
     now.set(draft.revision, draft);
     agents.set(agent, { ...agents.get(agent), agent, draft });
   }
   remembered(services).set(environment, now);
-  return [...agents.values()].sort((a, b) => a.agent.localeCompare(b.agent, "en", { numeric: true }));
+  return [...agents.values()].sort((a, b) => compare(a.agent, b.agent));
 }
 
 function outlineOf(source: string, policy: unknown): Outline {

@@ -5,9 +5,10 @@ import { JsonGauge } from "@/lib/policy/json";
 import { count, quote } from "@/lib/policy/refusal";
 import { toolName } from "@/lib/policy/schema/common";
 import { lock, type Transaction } from "@/lib/server/platform/database";
+import type { CatalogueTool } from "@/lib/server/platform/generated/client";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Services } from "@/lib/server/services";
-import { CATALOGUE_LOCK, digestOf, namesText, summaryOf, WITHOUT_DEFINITIONS } from "./definitions";
+import { CATALOGUE_LOCK, digestOf, namesText, saveTools, summaryOf, WITHOUT_DEFINITIONS } from "./definitions";
 
 /** A person's email, or the name and id of a runtime's key. */
 interface Sender {
@@ -29,6 +30,7 @@ export async function takeIn(services: Services, sender: Sender, server: string 
     const known = new Map(rows.map((row) => [row.name, row]));
     const intake: Intake = { new: [], changed: [], unchanged: 0, notes };
     const fresh = [];
+    const changes = new Map<string, Partial<CatalogueTool>>();
 
     for (const [name, definition] of definitions) {
       const row = known.get(name);
@@ -51,13 +53,14 @@ export async function takeIn(services: Services, sender: Sender, server: string 
       if (!row) fresh.push({ name, group: server, ...waiting, ...firstImpression(definition) });
       else {
         const impression = !row.acceptedDigest && firstImpression(definition, row.sensitive);
-        await tx.catalogueTool.update({ where: { name }, data: { ...waiting, ...impression }, select: { name: true } });
+        changes.set(name, { ...waiting, ...impression });
       }
     }
 
     const queued = [...intake.new, ...intake.changed];
     if (queued.length === 0) return intake;
-    await tx.catalogueTool.createMany({ data: fresh });
+    const changed = await tx.catalogueTool.findMany({ where: { name: { in: [...changes.keys()] } } });
+    await saveTools(tx, [...fresh, ...changed.map((row) => ({ ...row, ...changes.get(row.name) }))]);
     await requireRoom(tx, keyId);
     recordAction({ email: sender.name }, keyId ? "catalogue.report" : "catalogue.import", { text: namesText(queued) });
     announce("catalogue");

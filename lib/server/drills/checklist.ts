@@ -1,14 +1,15 @@
+import { DAY_MS } from "@/lib/ledger/months";
 import { checked, policyChecklist } from "@/lib/policy/drills/checklist";
 import { configItem, inspectClientConfig } from "@/lib/policy/drills/client-config";
 import { ImportError } from "@/lib/policy/import/notes";
+import { workingKeys } from "@/lib/server/access/tokens";
 import type { Place } from "@/lib/server/agents/drafts";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { listRuntimes } from "@/lib/server/runtimes/presence";
+import { actingFor, readRuntimes, runtimesThatAre } from "@/lib/server/runtimes/presence";
 import type { Services } from "@/lib/server/services";
 import { liveAgent } from "./drill-policy";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const FRESH_DAYS = 90;
 
 const daysSince = (time: Date) => Math.floor((Date.now() - time.getTime()) / DAY_MS);
@@ -32,7 +33,7 @@ export const readChecklist: Handler<"GET /api/v1/checklists/{environment}/{agent
 };
 
 async function runtimesCurrent(services: Services, place: Place, version: number) {
-  const connected = (await listRuntimes(services, place)).items.filter(({ status }) => status === "connected");
+  const connected = await readRuntimes(services, { ...actingFor(place), ...runtimesThatAre("connected") });
   const faults = connected.flatMap(({ name, loaded, error, controls_current }) => {
     const held = loaded[place.agent];
     if (held !== version) return `${name} has ${held ? `version ${held}` : "no version"} loaded, not ${version}.`;
@@ -45,8 +46,7 @@ async function runtimesCurrent(services: Services, place: Place, version: number
 }
 
 async function keysRotated({ db }: Services, { environment, agent }: Place) {
-  const isUsable = { revokedAt: null, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
-  const keys = await db.key.findMany({ where: { environment, agents: { has: agent }, ...isUsable } });
+  const keys = await db.key.findMany({ where: { environment, agents: { has: agent }, ...workingKeys() } });
   const faults = keys
     .filter(({ createdAt }) => daysSince(createdAt) > FRESH_DAYS)
     .map(({ name, createdAt }) => `The key ${name} is ${daysSince(createdAt)} days old, and still works.`);

@@ -1,30 +1,27 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ReviewedDrills } from "@/lib/contracts/drills";
 import type { Policy } from "@/lib/policy";
 import { drillOf } from "@/lib/policy/drills/drill";
 import { PATTERN_TITLES, type Pattern } from "@/lib/policy/drills/patterns";
 import type { DrillReport } from "@/lib/policy/drills/report";
 import { runDrills } from "@/lib/policy/drills/run";
-import { applyEdits, type PolicyEdit } from "@/lib/policy/editing/edits";
+import type { PolicyEdit } from "@/lib/policy/editing/edits";
 import { requireCandidate } from "@/lib/server/agents/accept-policy";
 import { type Place, readDraft, replaceDraft } from "@/lib/server/agents/drafts";
+import { policyWork } from "@/lib/server/agents/policy-work";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
+import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 import { readOwnDrills } from "./own-drills";
-
-const TURN_MS = 5;
 
 /** The library and the organisation's own drills, under today's guardrails, in short turns between other requests. */
 export async function drillPolicy(services: Services, environment: string, policy: Policy, fixing?: Pattern[]) {
   const { guardrails } = await services.policies.in(environment);
   const own = (await readOwnDrills(services)).map(({ id, drill }) => drillOf(id, drill));
-  let turnEnds = performance.now() + TURN_MS;
+  const turn = takingTurns();
   async function pause() {
-    if (performance.now() < turnEnds) return;
-    await nextTurn();
+    await turn();
     if (services.draining.aborted) throw new Problem("unavailable", "The server is stopping. Try again.");
-    turnEnds = performance.now() + TURN_MS;
   }
   return runDrills(policy, { guardrails, now: Date.now(), own, fixing, pause });
 }
@@ -63,7 +60,7 @@ export async function compareDrills(
 export const draftFix: Handler<"POST /api/v1/drills/{environment}/{agent}/fixes"> = async (services, request) => {
   const { person, params, body } = request;
   const draft = await readDraft(services.db, params);
-  const { policy } = await requireCandidate(services.db, draft);
+  const { policy } = await requireCandidate(services, draft);
   const report = await drillPolicy(services, params.environment, policy, [body.pattern]);
   const [fix] = report.fixes;
   if (!fix) {
@@ -71,6 +68,11 @@ export const draftFix: Handler<"POST /api/v1/drills/{environment}/{agent}/fixes"
     const state = isOpen ? "has no fix to suggest for" : "already stops every drill of";
     throw new Problem("conflict", `The draft ${state} "${PATTERN_TITLES[body.pattern]}", so nothing was changed.`);
   }
-  await replaceDraft(services, person, draft, applyEdits(draft.source, fix.edits as PolicyEdit[]));
+  await replaceDraft(
+    services,
+    person,
+    draft,
+    await policyWork(services, "applyEdits", draft.source, fix.edits as PolicyEdit[]),
+  );
   return fix;
 };

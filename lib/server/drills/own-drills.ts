@@ -1,9 +1,10 @@
 import { MAX_OWN_DRILLS, type OwnDrill } from "@/lib/policy/drills/drill";
 import { lock } from "@/lib/server/platform/database";
 import type { OwnDrill as Row } from "@/lib/server/platform/generated/client";
-import { found, Problem } from "@/lib/server/platform/http/problem";
+import { found } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
+import { requireRoom } from "@/lib/server/platform/room";
 import type { Services } from "@/lib/server/services";
 
 export async function readOwnDrills({ db }: Services) {
@@ -16,9 +17,7 @@ export const listOwnDrills: Handler<"GET /api/v1/own-drills"> = async (services)
 export const addOwnDrill: Handler<"POST /api/v1/own-drills"> = ({ change }, { person, body }) =>
   change(async ({ tx, recordAction, announce }) => {
     await lock(tx, "own drills");
-    if ((await tx.ownDrill.count()) >= MAX_OWN_DRILLS) {
-      throw new Problem("conflict", `There are ${MAX_OWN_DRILLS} drills of your own already. Remove one first.`);
-    }
+    requireRoom(await tx.ownDrill.count(), MAX_OWN_DRILLS, "drills of your own");
     const row = await tx.ownDrill.create({ data: { document: JSON.stringify(body), createdBy: person.email } });
     recordAction(person, "drill.add", { text: body.title, detail: { id: row.id } });
     announce("drills");

@@ -1,4 +1,5 @@
 import type { DrillRun } from "@/lib/contracts/drills";
+import { DAY_MS } from "@/lib/ledger/months";
 import { compileVerified, type Policy } from "@/lib/policy";
 import { drillsPath } from "@/lib/policy/drills/patterns";
 import type { Place } from "@/lib/server/agents/drafts";
@@ -12,7 +13,6 @@ import { drillPolicy, liveAgent, throughIn } from "./drill-policy";
 
 type Version = Place & { version: number };
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_DAYS = 400;
 const LISTED_RUNS = 90;
 

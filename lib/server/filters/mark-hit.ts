@@ -9,7 +9,7 @@ export const markHit: Handler<"PUT /api/v1/filters/hits/{id}"> = ({ change }, { 
       "such filter hit",
     );
 
-    const eventId = params.id;
+    const eventId = `${stream}:${Number(position)}`;
     const { count } = body.false_alarm
       ? await tx.falseAlarm.createMany({ data: { eventId, markedBy: person.email }, skipDuplicates: true })
       : await tx.falseAlarm.deleteMany({ where: { eventId } });

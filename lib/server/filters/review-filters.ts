@@ -1,12 +1,14 @@
 import { type FilterHit, type FilterSummary, hitDetail } from "@/lib/contracts/filters";
 import { activeFilters, type FilterSettings } from "@/lib/filters";
 import { FIXED_CHECKS } from "@/lib/filters/names";
+import { DAY_MS } from "@/lib/ledger/months";
+import { eventPage } from "@/lib/server/audit/event-page";
 import { presentEvent } from "@/lib/server/audit/event-store";
 import { found } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
 
-const WINDOW_MS = 7 * 24 * 60 * 60 * 1000;
+const WINDOW_MS = 7 * DAY_MS;
 const COUNTED_HITS = 5000;
 const LISTED_HITS = 200;
 
@@ -25,19 +27,21 @@ export const listFilteredAgents: Handler<"GET /api/v1/filters"> = async ({ sql }
   );
 
 export const reviewFilters: Handler<"GET /api/v1/filters/{environment}/{agent}"> = async (
-  { db, policies },
+  { db, sql, policies },
   { params, query },
 ) => {
   const live = found(
     (await policies.in(params.environment)).agents.get(params.agent),
     `${params.agent} in ${params.environment}`,
   );
-  const rows = await db.event.findMany({
-    where: { ...params, type: "filter", ...after(weekAgo()) },
-    orderBy: { occurredAt: "desc" },
-    take: COUNTED_HITS,
+  const { rows, isFull } = await eventPage(sql, {
+    from: "events WHERE type = 'filter' AND environment = $1 AND agent = $2 AND occurred_at >= $3 AND received_at >= $3",
+    values: [params.environment, params.agent, weekAgo()],
+    order: "occurred_at DESC",
+    limit: COUNTED_HITS,
   });
-  const since = rows[COUNTED_HITS - 1]?.occurredAt ?? weekAgo();
+  const oldest = isFull ? rows.at(-1) : undefined;
+  const since = oldest ? new Date(oldest.occurredAt) : weekAgo();
   const events = rows.map(presentEvent);
   const [calls, marks] = await Promise.all([
     db.event.count({ where: { ...params, type: "decision", outcome: { not: "approval" }, ...after(since) } }),

@@ -1,15 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { Channel } from "@/lib/contracts/notifications";
-import type { Transaction } from "@/lib/server/platform/database";
+import { lock, type Transaction } from "@/lib/server/platform/database";
 import type { NotificationChannel } from "@/lib/server/platform/generated/client";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
+import { requireRoom } from "@/lib/server/platform/room";
 import { sendTest } from "./deliveries";
 import { toChannel } from "./fan-out";
 import { TLS_REQUIRED } from "./senders/email";
 import { newWebhookSecret } from "./senders/webhook";
 import { operatorSettings } from "./settings";
+
+const MAX_CHANNELS = 100;
 
 export const listChannels: Handler<"GET /api/v1/notifications/channels"> = async ({ db }) => {
   const rows = await db.notificationChannel.findMany({ orderBy: { createdAt: "asc" } });
@@ -27,6 +30,8 @@ export const addChannel: Handler<"POST /api/v1/notifications/channels"> = async 
   const secret = type === "webhook" ? newWebhookSecret() : undefined;
   const sealedSettings = services.vault.seal(id, JSON.stringify({ secret, ...settings }));
   return services.change(async ({ tx, recordAction, announce }) => {
+    await lock(tx, "channels");
+    requireRoom(await tx.notificationChannel.count(), MAX_CHANNELS, "channels");
     const row = await tx.notificationChannel.create({ data: { id, name, type, kinds, host, sealedSettings } });
     recordAction(person, "channel.add", { detail: { id, name, type, host, kinds } });
     announce("notifications");

@@ -6,6 +6,7 @@ import type { PushDevice } from "@/lib/server/platform/generated/client";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
+import { requireRoom } from "@/lib/server/platform/room";
 import { sendTest } from "./deliveries";
 import { toDevice } from "./fan-out";
 import { pushKey } from "./senders/push";
@@ -31,9 +32,7 @@ export const addDevice: Handler<"POST /api/v1/me/devices"> = async ({ change, va
     await lock(tx, "push devices");
     // A browser has one subscription, which belongs to whoever turned it on last.
     await tx.pushDevice.deleteMany({ where: { endpointHash } });
-    if ((await tx.pushDevice.count({ where: { userId: person.id } })) >= MAX_DEVICES) {
-      throw new Problem("conflict", `You have push on ${MAX_DEVICES} devices, which is the limit. Remove one first.`);
-    }
+    requireRoom(await tx.pushDevice.count({ where: { userId: person.id } }), MAX_DEVICES, "devices of yours");
     const sealedSubscription = vault.seal(id, JSON.stringify(subscription));
     const row = await tx.pushDevice.create({ data: { id, userId: person.id, name, endpointHash, sealedSubscription } });
     recordAction(person, "device.add", { detail: { id, name, host: new URL(subscription.endpoint).host } });

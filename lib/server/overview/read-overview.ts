@@ -1,3 +1,4 @@
+import { DAY_MS } from "@/lib/ledger/months";
 import { countPending } from "@/lib/server/approvals/read-approvals";
 import { decisionsSince } from "@/lib/server/monitoring/rollups/decisions-since";
 import type { Handler } from "@/lib/server/platform/http/route";
@@ -7,7 +8,7 @@ import { areSamplesRunning } from "./samples";
 export const readOverview: Handler<"GET /api/v1/overview"> = async (services, { person }) => {
   const [[agents], last_24h, pending, connected] = await Promise.all([
     services.sql<{ count: number }>("SELECT count(DISTINCT agent)::int FROM deployments"),
-    decisionsSince(services, new Date(Date.now() - 86_400_000)),
+    decisionsSince(services, new Date(Date.now() - DAY_MS)),
     countPending(services, person),
     countConnected(services),
   ]);

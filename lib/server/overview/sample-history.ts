@@ -1,4 +1,5 @@
-import { COUNTERS, type Counts, countsOf, DAY_MS, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
+import { DAY_MS } from "@/lib/ledger/months";
+import { COUNTERS, type Counts, countsOf, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
 import { BASELINES } from "@/lib/server/monitoring/rollups/baselines";
 import { FLEET } from "@/lib/server/monitoring/rollups/roll-up";
 import { lock, sqlIn } from "@/lib/server/platform/database";

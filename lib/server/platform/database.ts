@@ -62,3 +62,6 @@ export async function inTransaction<Result>(
 export async function lock(tx: Transaction, name: string): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${name}, 0))`;
 }
+
+/** PostgreSQL text holds neither NUL nor half a surrogate pair. */
+export const storable = (text: string) => text.replaceAll("\0", "\uFFFD").toWellFormed();

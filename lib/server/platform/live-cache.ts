@@ -6,6 +6,7 @@ export function liveCache<Value>(
   bus: Bus,
   topics: readonly Topic[],
   load: (key: string) => Promise<Value>,
+  mostKept = 100_000,
 ): (key: string) => Promise<Value> {
   const entries = new Map<string, Promise<Value>>();
   bus.subscribe(topics, () => entries.clear());
@@ -16,6 +17,7 @@ export function liveCache<Value>(
     if (known) return known;
     const loading = load(key);
     const forget = () => entries.get(key) === loading && entries.delete(key);
+    if (entries.size >= mostKept) entries.clear();
     entries.set(key, loading);
     loading.then((value) => value === undefined && forget(), forget);
     return loading;

@@ -4,7 +4,7 @@ import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { TaskReview as Row } from "@/lib/server/platform/generated/client";
 import { found } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { pageOf } from "@/lib/server/platform/page";
+import { pageOf, pastCursor } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import { whyCannotReview } from "./reviewers";
 import { type KnownRollback, rollbacksOf } from "./rollbacks";
@@ -17,10 +17,11 @@ const BY_URGENCY: RollbackStatus[] = ["refused", "asked", "done"];
 
 export const listReviews: Handler<"GET /api/v1/reviews"> = async (services, { query }) => {
   const { status, agent, request_id: requestId, after, limit } = query;
-  const rows = await services.db.taskReview.findMany({
-    where: { status: status === "closed" ? { not: "pending" } : status, agent, requestId, id: { not: after } },
+  const { taskReview } = services.db;
+  const rest = after && pastCursor("openedAt", await taskReview.findUnique({ where: { id: after } }), "lt");
+  const rows = await taskReview.findMany({
+    where: { status: status === "closed" ? { not: "pending" } : status, agent, requestId, ...rest },
     orderBy: [{ openedAt: "desc" }, { id: "desc" }],
-    cursor: after ? { id: after } : undefined,
     take: limit + 1,
   });
   const requestIds = rows.map((row) => row.requestId);
@@ -44,13 +45,14 @@ export async function readReview(services: Services, person: PersonPrincipal, id
   ]);
   const ofType = (wanted: string) => events.filter(({ type }) => type === wanted);
   const rollbacks = all.filter(({ task }) => isSameAgentsRequest(task, row));
+  const states = new Map(rollbacks.map(({ writeId, state }) => [writeId, state]));
   const ending = ofType("output").at(-1);
   return {
     ...summaryOf(row, events, rollbacks),
     user: ending?.user,
     output: ending?.text,
     error: ending?.error ?? ending?.reason,
-    artifacts: ofType("artifact").map((event) => artifactOf(event, rollbacks)),
+    artifacts: ofType("artifact").map((event) => artifactOf(event, states)),
     denied: ofType("decision")
       .slice(0, MOST_DENIALS)
       .map(({ id, tool = "", reason = "" }) => ({ event_id: id, tool, reason })),
@@ -84,7 +86,7 @@ function summaryOf(row: Row, events: StoredEvent[], rollbacks: KnownRollback[]):
   };
 }
 
-function artifactOf(event: StoredEvent, rollbacks: KnownRollback[]): ReviewedArtifact {
+function artifactOf(event: StoredEvent, rollbacks: Map<string | undefined, KnownRollback["state"]>): ReviewedArtifact {
   const { detail, truncated = [], masked = [] } = event;
   const text = (name: string) => (typeof detail?.[name] === "string" ? detail[name] : undefined);
   const writeId = writeIdOf(event);
@@ -99,6 +101,6 @@ function artifactOf(event: StoredEvent, rollbacks: KnownRollback[]): ReviewedArt
     diff: text("diff"),
     is_cut: truncated.includes("detail"),
     is_masked: masked.some((path) => path === "detail.diff" || path === "detail.content"),
-    rollback: rollbacks.find((rollback) => rollback.writeId === writeId)?.state,
+    rollback: rollbacks.get(writeId),
   };
 }

@@ -9,7 +9,7 @@ import { longPoll } from "@/lib/server/platform/long-poll";
 import { wholeList } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import { requireReviewer } from "./reviewers";
-import { about, eventsOf, isSameAgentsRequest, type TaskKey, taskOf, writeIdOf } from "./task-events";
+import { about, eventsOf, type TaskKey, taskOf, writeIdOf } from "./task-events";
 
 /** The subject of the news that wakes runtimes. Reviews that merely open or are accepted leave them asleep. */
 const ASKED = "rollback asked";
@@ -29,8 +29,7 @@ interface Write extends WriteKey {
 }
 
 /** An undo is logged as a task of its own, in the request of the write. */
-const isSameWrite = (one: WriteKey, other: WriteKey) =>
-  one.writeId === other.writeId && isSameAgentsRequest(one.task, other.task);
+const keyOf = ({ task, writeId }: WriteKey) => JSON.stringify([task.environment, task.agent, task.requestId, writeId]);
 
 /** What people asked for, and what the log says was undone on a runtime's machine, asked or not. */
 export async function rollbacksOf({ db, sql }: Services, requestIds: string[]): Promise<KnownRollback[]> {
@@ -38,7 +37,7 @@ export async function rollbacksOf({ db, sql }: Services, requestIds: string[]): 
     db.rollback.findMany({ where: { requestId: { in: requestIds } } }),
     eventsOf(sql, requestIds, ["note"]),
   ]);
-  const known = rows.map((row): KnownRollback => {
+  const asked = rows.map((row): KnownRollback => {
     const status = row.status as RollbackStatus;
     const reason = row.reason ? JSON.parse(row.reason) : undefined;
     return {
@@ -47,16 +46,16 @@ export async function rollbacksOf({ db, sql }: Services, requestIds: string[]): 
       state: { status, asked_by: row.askedBy, reason, at: row.changedAt.toISOString() },
     };
   });
+  const known = new Map(asked.map((rollback) => [keyOf(rollback), rollback]));
   for (const note of notes) {
     const writeId = writeIdOf(note);
     if (!writeId) continue;
     const write = { task: taskOf(note), writeId };
-    const asked = known.find((other) => isSameWrite(other, write));
-    const state = { status: "done", asked_by: asked?.state.asked_by, at: note.occurred_at } as const;
-    if (asked) asked.state = state;
-    else known.push({ ...write, state });
+    const earlier = known.get(keyOf(write));
+    const state = { status: "done", asked_by: earlier?.state.asked_by, at: note.occurred_at } as const;
+    known.set(keyOf(write), { ...(earlier ?? write), state });
   }
-  return known;
+  return [...known.values()];
 }
 
 /** The request's guarded writes that have not been undone, oldest first. */
@@ -65,24 +64,31 @@ export async function standingWrites(services: Services, requestId: string): Pro
     eventsOf(services.sql, [requestId], ["artifact"]),
     rollbacksOf(services, [requestId]),
   ]);
-  const undone = rollbacks.filter(({ state }) => state.status === "done");
+  const undone = new Set(rollbacks.filter(({ state }) => state.status === "done").map(keyOf));
   return events.flatMap((event, place) => {
     const writeId = writeIdOf(event);
     const write = writeId && { task: taskOf(event), writeId, event, place };
-    return write && !undone.some((other) => isSameWrite(other, write)) ? write : [];
+    return write && !undone.has(keyOf(write)) ? write : [];
   });
 }
 
 /** A write that is asked for already is left as it is. */
 export async function askToRollBack(change: Change, writes: Write[], { email }: { email: string }, note?: string) {
+  const { rollback } = change.tx;
   const asked = { status: "asked", askedBy: email, reason: null, changedAt: new Date() };
-  for (const { task, writeId, place, event } of writes) {
-    const again = await change.tx.rollback.updateMany({ where: { ...task, writeId, status: "refused" }, data: asked });
-    const first = await change.tx.rollback.createMany({
-      data: [{ ...task, writeId, place, ...asked }],
-      skipDuplicates: true,
-    });
-    if (again.count + first.count === 0) continue;
+  const wanted = new Map(writes.toReversed().map((write) => [keyOf(write), write]));
+  const requestId = { in: [...new Set(writes.map(({ task }) => task.requestId))] };
+  const refused = await rollback.findMany({ where: { requestId, status: "refused" } });
+  const id = { in: refused.filter((row) => wanted.has(keyOf({ task: row, ...row }))).map((row) => row.id) };
+  const data = [...wanted.values()].map(({ task, writeId, place }) => ({ ...task, writeId, place, ...asked }));
+  const rows = [
+    ...(await rollback.updateManyAndReturn({ where: { id, status: "refused" }, data: asked })),
+    ...(await rollback.createManyAndReturn({ data, skipDuplicates: true })),
+  ];
+  const changed = new Set(rows.map((row) => keyOf({ task: row, ...row })));
+  for (const write of writes) {
+    if (!changed.delete(keyOf(write))) continue;
+    const { task, writeId, event } = write;
     const detail = { name: event.text, write_id: writeId };
     change.record({ type: "review", ...about(task), status: "rollback_asked", actor: email, text: note, detail });
   }
@@ -99,7 +105,7 @@ export const askForOne: Handler<"POST /api/v1/requests/{request_id}/rollbacks"> 
   await requireReviewer(services, person, { ...write.task, tenant: write.event.tenant });
   await services.change((change) => askToRollBack(change, [write], person, body.note));
   const rollbacks = await rollbacksOf(services, [params.request_id]);
-  return found(rollbacks.find((other) => isSameWrite(other, write))?.state, "such rollback");
+  return found(rollbacks.find((other) => keyOf(other) === keyOf(write))?.state, "such rollback");
 };
 
 export const listOfRequest: Handler<"GET /api/v1/requests/{request_id}/rollbacks"> = async (services, { params }) => {
@@ -114,6 +120,7 @@ export const listWaiting: Handler<"GET /api/v1/rollbacks"> = (services, { key, q
     seconds: query.wait,
     signal: requestSignal(services, http),
     async read() {
+      await services.authenticate(http.incoming);
       const rows = await services.db.rollback.findMany({
         where: { status: "asked", environment: key.environment, agent: { in: [...key.agents] } },
         select: { id: true, writeId: true, changedAt: true },

@@ -1,6 +1,7 @@
 import { inCausalOrder } from "@/lib/ledger/causal-order";
 import { type EventType, identifier, type StoredEvent } from "@/lib/ledger/event";
-import { EVENT_ROW, type EventRow, presentEvent } from "@/lib/server/audit/event-store";
+import { eventPage } from "@/lib/server/audit/event-page";
+import { presentEvent } from "@/lib/server/audit/event-store";
 import type { Sql } from "@/lib/server/platform/database";
 
 /** The host chooses a request's id, so only all four tell one task from another agent's. */
@@ -28,16 +29,43 @@ export function about({ environment, agent, requestId, taskId }: TaskKey) {
   return { environment, agent, request_id: requestId, task_id: taskId || undefined };
 }
 
+/** Past this many characters, events come without their bulk, so that none is left out however many there are. */
+const WHOLE_CHARACTERS = 16_000_000;
+const PREVIEW_LENGTH = 300;
+
 /** Of `decision` events it reads only the denials, and of notes only those of a rollback. */
 export async function eventsOf(sql: Sql, requestIds: string[], types: EventType[]): Promise<StoredEvent[]> {
-  const rows = await sql<EventRow>(
-    `WITH found AS MATERIALIZED (
-       SELECT * FROM events WHERE request_id = ANY($1::text[]) AND type = ANY($2::text[])
-         AND (type <> 'decision' OR outcome = 'deny') AND (type <> 'note' OR body LIKE '%"role":"rollback"%'))
-     SELECT ${EVENT_ROW} FROM found ORDER BY txn, position`,
-    [requestIds, types],
-  );
-  return inCausalOrder(rows.map(presentEvent));
+  const events: StoredEvent[] = [];
+  let characters = 0;
+  for (let after: unknown[] = [0, "", 0]; ; ) {
+    const { rows, isFull } = await eventPage(sql, {
+      from: `(SELECT * FROM events WHERE request_id = ANY($1::text[]) AND type = ANY($2::text[])
+        AND (type <> 'decision' OR outcome = 'deny') AND (type <> 'note' OR body LIKE '%"role":"rollback"%') OFFSET 0) found
+        WHERE (txn, stream, position) > ($3, $4, $5)`,
+      values: [requestIds, types, ...after],
+      order: "txn, stream, position",
+      limit: 10_000,
+    });
+    for (const row of rows) {
+      const event = presentEvent(row);
+      characters += row.body.length;
+      events.push(characters > WHOLE_CHARACTERS ? withoutBulk(event) : event);
+      after = [row.txn, row.stream, row.position];
+    }
+    if (!isFull) return inCausalOrder(events);
+  }
+}
+
+function withoutBulk({ args, context, steps, detail = {}, text, truncated = [], ...event }: StoredEvent): StoredEvent {
+  const { write_id, change, task_type } = detail;
+  const isCut = text !== undefined && text.length > PREVIEW_LENGTH;
+  return {
+    ...event,
+    // A slice alone would keep the whole text alive.
+    text: structuredClone(text?.slice(0, PREVIEW_LENGTH)),
+    detail: { write_id, change, task_type },
+    truncated: [...truncated, "detail", ...(isCut ? ["text"] : [])],
+  };
 }
 
 export async function eventsOfTask(sql: Sql, task: TaskKey, types: EventType[]): Promise<StoredEvent[]> {

@@ -10,7 +10,7 @@ export const runtimes: Feature = {
   routes: [
     route("GET /api/v1/bundle", serveBundle),
     route("PUT /api/v1/runtimes/{id}", reportRuntime),
-    route("GET /api/v1/runtimes", (services, { query }) => listRuntimes(services, query)),
+    route("GET /api/v1/runtimes", listRuntimes),
     route("GET /api/v1/runtime/gatehouse-runtime.tgz", async ({ packageRoot }, { http }) =>
       respond(http, 200, await readFile(join(packageRoot, "dist/gatehouse-runtime.tgz")), {
         "content-type": "application/gzip",

@@ -13,7 +13,7 @@ const MONTH = "interval '28 days'";
 
 const copyOf = (table, row, changes, age = MONTH) =>
   `INSERT INTO ${table} SELECT copy.* ${each(age)}, (SELECT * FROM ${table} ${row} LIMIT 1) original,
-   jsonb_populate_record(original, jsonb_build_object(${changes})) copy`;
+   jsonb_populate_record(original::${table}, jsonb_build_object(${changes})) copy`;
 
 const ROWS = [
   [

@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { createClient } from "@/lib/client";
 import { rootFingerprintIn } from "@/lib/contracts/runtime-key";
 import { openSigned } from "@/lib/ledger/signature";
+import { forgetEndedKeys } from "@/lib/server/access/keys";
+import { daysFromNow } from "@/lib/server/access/tokens";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
 
@@ -82,4 +84,22 @@ test("after the signing key is rotated, old and new signatures both verify with 
   expect(root_fingerprint).toBe(rootFingerprintIn(key));
   for (const head of [before, after])
     expect(openSigned("bundle-head", head, root_fingerprint).environment).toBe("production");
+});
+
+test("a person may have 100 working tokens, and keys that ended long ago are forgotten", async () => {
+  const { id: userId, client } = await api.person(["auditor"]);
+  const token = (n) => ({ userId, name: "Old", hint: "", tokenHash: `${userId} ${n}` });
+  await api.services.db.key.createMany({ data: Array.from({ length: 100 }, (_, n) => token(n)) });
+  const create = () => client("POST /api/v1/me/tokens", { body: { name: "New" } });
+  expect((await refusalOf(create())).message).toContain("100 working tokens");
+
+  for (const days of [89, 91]) {
+    await api.services.db.key.update({
+      where: { tokenHash: token(days).tokenHash },
+      data: { revokedAt: daysFromNow(-days) },
+    });
+  }
+  await create();
+  await forgetEndedKeys(api.services);
+  expect((await client("GET /api/v1/me/tokens")).items).toHaveLength(100);
 });

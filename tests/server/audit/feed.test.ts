@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { createClient } from "@/lib/client";
 import { nextFeedRange, readFeed } from "@/lib/server/audit/feed";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
@@ -63,6 +64,18 @@ test("over HTTP it waits for the next event, and refuses a made-up cursor", asyn
   expect((await refusalOf(api.admin("GET /api/v1/audit/feed", { query: { after: "9".repeat(19) } }))).message).toMatch(
     /after/,
   );
+});
+
+test("a token that is revoked while it waits gets no more", async () => {
+  const { id, key } = await api.admin("POST /api/v1/me/tokens", { body: { name: "SIEM" } });
+  const client = createClient({ url: api.url, key });
+  const { next } = await client("GET /api/v1/audit/feed", { query: { after: "now" } });
+  const waiting = refusalOf(
+    client("GET /api/v1/audit/feed", { query: { after: String(BigInt(next) + 1000n), wait: 20 } }),
+  );
+  await client("GET /api/v1/me");
+  await api.admin("DELETE /api/v1/me/tokens/{id}", { params: { id } });
+  expect((await waiting).code).toBe("key_revoked");
 });
 
 test("a follower carries on after a restore into a cluster with younger transaction ids", async () => {

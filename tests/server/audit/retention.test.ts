@@ -4,6 +4,7 @@ import { verifyExport } from "@/lib/ledger/verify-export";
 import { chain, copyEvents, entryOf, lockStream } from "@/lib/server/audit/event-store";
 import { expireOldMonths } from "@/lib/server/audit/retention";
 import { inTransaction } from "@/lib/server/platform/database";
+import { openShop, reject } from "@/tests/server/approvals/shop";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
 import { exported, tamper, verified, writerFor } from "./support";
@@ -35,8 +36,18 @@ test("everything is kept until an admin says otherwise, and what remains still v
   const { client: auditor } = await api.person(["auditor"]);
   expect((await refusalOf(auditor("PUT /api/v1/audit/retention", { body: { days: 1 } }))).status).toBe(403);
 
+  const shop = await openShop(api);
+  const [old, recent] = [await shop.ask("refund", { amount: 90 }), await shop.ask("refund", { amount: 900 })];
+  await reject(api.admin, old, { allow_retry: true });
+  await reject(api.admin, recent);
+  await api.services.db.approval.update({
+    where: { id: old },
+    data: { closedAt: new Date(Date.now() - 200 * DAY_MS) },
+  });
+
   await keepFor(91);
   await expireOldMonths(api.services);
+  expect((await api.admin("GET /api/v1/approvals")).items).toMatchObject([{ id: recent }]);
   expect(await texts()).toEqual(["90 days old", "new"]);
   expect(await status()).toMatchObject({ retention_days: 91, months: [{}, {}] });
   expect(await verified(api, { checkpoint })).toMatchObject({ ok: true });

@@ -15,7 +15,13 @@ beforeAll(async () => {
 
 async function cellOf(agent, tool) {
   const { tools, agents, cells } = await api.admin("GET /api/v1/matrix");
-  return cells[agents.find(({ name }) => name === agent).cells[tools.findIndex(({ name }) => name === tool)]];
+  return (
+    cells[agents.find(({ name }) => name === agent).cells[tools.findIndex(({ name }) => name === tool)]] ?? {
+      tiers: [],
+      conditions: false,
+      edited: false,
+    }
+  );
 }
 const entryOf = async (agent, tool) => parse((await draftOf(api, agent)).source).tools[tool];
 

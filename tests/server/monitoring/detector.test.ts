@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { DAY_MS } from "@/lib/ledger/months";
 import { Baseline } from "@/lib/server/monitoring/detector/baseline";
-import { DAY_MS, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
+import { HOUR_MS } from "@/lib/server/monitoring/detector/counts";
 import { tripFor } from "@/lib/server/monitoring/detector/trip";
 import { evaluate } from "./evaluation";
 

@@ -1,5 +1,6 @@
+import { DAY_MS } from "@/lib/ledger/months";
 import { Baseline } from "@/lib/server/monitoring/detector/baseline";
-import { DAY_MS, HOUR_MS, WINDOW_MS, WINDOWS } from "@/lib/server/monitoring/detector/counts";
+import { HOUR_MS, WINDOW_MS, WINDOWS } from "@/lib/server/monitoring/detector/counts";
 import { breachedBy, thresholdsAt } from "@/lib/server/monitoring/detector/thresholds";
 import { tripFor } from "@/lib/server/monitoring/detector/trip";
 import { KINDS, makeAgent, SLICES_AN_HOUR } from "./traffic";

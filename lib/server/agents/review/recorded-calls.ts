@@ -1,14 +1,13 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { AuditEvent } from "@/lib/ledger/event";
+import { DAY_MS } from "@/lib/ledger/months";
 import type { Place } from "@/lib/server/agents/drafts";
 import { inTransaction } from "@/lib/server/platform/database";
 import { perServer } from "@/lib/server/platform/per-server";
+import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 
-export const DAY_MS = 86_400_000;
 export const MAX_CALLS = 500_000;
 const BATCH = 1000;
-const TURN_MS = 5;
 
 export type RecordedCall = AuditEvent & { tool: string };
 
@@ -40,6 +39,7 @@ export function scanCalls(services: Services, scan: Scan): Promise<{ capped: boo
 function read({ pool }: Services, { environment, agent, days, signal, onProgress, visit }: Scan) {
   const values = [environment, agent, new Date(Date.now() - days * DAY_MS)];
   const isRepeat = repeatFinder();
+  const pause = takingTurns();
   return inTransaction(pool, async (sql) => {
     signal.throwIfAborted();
     const [{ total } = { total: 0 }] = await sql<{ total: number }>(
@@ -59,13 +59,11 @@ function read({ pool }: Services, { environment, agent, days, signal, onProgress
       if (rows.length === 0) return { capped: total > MAX_CALLS };
       batch = fetchBatch();
       onProgress?.(done, Math.min(total, MAX_CALLS));
-      let turnEnds = performance.now() + TURN_MS;
       for (const { body } of rows) {
         const call: RecordedCall = JSON.parse(body);
         if (!isRepeat(call) && visit(call)) return { capped: false };
-        if (performance.now() < turnEnds) continue;
-        await nextTurn();
-        turnEnds = performance.now() + TURN_MS;
+        const turn = pause();
+        if (turn) await turn;
       }
     }
   });

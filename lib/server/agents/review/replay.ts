@@ -1,4 +1,5 @@
 import type { Flip, Replay } from "@/lib/contracts/reviews";
+import { DAY_MS } from "@/lib/ledger/months";
 import {
   type Decision,
   decisionAt,
@@ -15,7 +16,7 @@ import { sameValue } from "@/lib/policy/editing/rewrite";
 import { own } from "@/lib/policy/json";
 import type { Services } from "@/lib/server/services";
 import { maskedReader } from "./masked-reads";
-import { DAY_MS, type RecordedCall, type Scan, scanCalls } from "./recorded-calls";
+import { type RecordedCall, type Scan, scanCalls } from "./recorded-calls";
 
 const DAYS = 7;
 const MAX_GROUPS = 100;

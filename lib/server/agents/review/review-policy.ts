@@ -1,28 +1,28 @@
-import type { Note, ReviewSoFar } from "@/lib/contracts/reviews";
+import type { ReviewSoFar } from "@/lib/contracts/reviews";
 import { compileVerified } from "@/lib/policy";
-import { lintPolicy } from "@/lib/policy/lint";
-import { type Candidate, readCandidate, requireCandidate, testFailures } from "@/lib/server/agents/accept-policy";
+import { readCandidate, requireCandidate } from "@/lib/server/agents/accept-policy";
 import { liveVersionAt } from "@/lib/server/agents/drafts";
 import { requireEnvironment } from "@/lib/server/agents/environments";
+import { policyWork } from "@/lib/server/agents/policy-work";
 import { compareDrills } from "@/lib/server/drills/drill-policy";
 import { Problem } from "@/lib/server/platform/http/problem";
 import { ANSWERED, SAFE_HEADERS } from "@/lib/server/platform/http/respond";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
-import { changesBetween } from "./changes";
 import { replayCalls } from "./replay";
 import { unusedGrants } from "./unused-grants";
 
 const IN_PARTS = "application/x-ndjson";
+const ALL_CHECKS = { tests: true, lint: true };
 
-export const checkPolicy: Handler<"POST /api/v1/policies/check"> = async ({ db }, { body }) => {
-  const candidate = await readCandidate(db, body);
-  if ("problems" in candidate) return { problems: candidate.problems, failures: [], lint: [] };
-  return { problems: [], failures: testFailures(candidate), lint: lintNotes(candidate) };
+export const checkPolicy: Handler<"POST /api/v1/policies/check"> = async (services, { body }) => {
+  const candidate = await readCandidate(services, body, ALL_CHECKS);
+  if ("problems" in candidate) return { problems: [...candidate.problems], failures: [], lint: [] };
+  return { problems: [], failures: candidate.failures, lint: candidate.lint };
 };
 
 export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (services, { body, http }) => {
   const { environment } = body;
-  const candidate = await requireCandidate(services.db, body);
+  const candidate = await requireCandidate(services, body, ALL_CHECKS);
   const { policy: next, source } = candidate;
   const place = { environment, agent: next.agent };
   const { secondPerson } = await requireEnvironment(services.db, environment);
@@ -35,9 +35,9 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
     live_version: current?.version ?? 0,
     live_source: current?.source ?? "",
     second_person: secondPerson,
-    changes: changesBetween(live?.document, next.document),
-    tests: { total: next.document.tests?.length ?? 0, failures: testFailures(candidate) },
-    lint: lintNotes(candidate),
+    changes: await policyWork(services, "changesBetween", live?.document, next.document),
+    tests: { total: next.document.tests?.length ?? 0, failures: candidate.failures },
+    lint: candidate.lint,
     drills: await compareDrills(services, environment, { live, next }),
   };
 
@@ -62,12 +62,3 @@ export const reviewPolicy: Handler<"POST /api/v1/policies/review"> = async (serv
   outgoing.end();
   return ANSWERED;
 };
-
-function lintNotes({ policy, written }: Candidate): Note[] {
-  return lintPolicy(policy.document).map(({ message, remedy, path }) => ({
-    message,
-    remedy,
-    path,
-    ...written.locate(path),
-  }));
-}

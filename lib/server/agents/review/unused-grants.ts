@@ -1,10 +1,12 @@
 import type { Note } from "@/lib/contracts/reviews";
 import { canonicalJson } from "@/lib/ledger/canonical";
+import { DAY_MS } from "@/lib/ledger/months";
 import { type DocumentPath, formatPath, type PolicyDocument } from "@/lib/policy";
 import type { Candidate } from "@/lib/server/agents/accept-policy";
+import { policyWork } from "@/lib/server/agents/policy-work";
 import type { Services } from "@/lib/server/services";
 import { maskedReader } from "./masked-reads";
-import { DAY_MS, type RecordedCall, type Scan, scanCalls } from "./recorded-calls";
+import { type RecordedCall, type Scan, scanCalls } from "./recorded-calls";
 
 const DAYS = 30;
 
@@ -50,14 +52,21 @@ export async function unusedGrants(
 
   const { capped } = await scanCalls(services, { ...scan, days: DAYS, visit });
   if (capped) return [{ message: "The last 30 days hold too many calls to tell which grants are unused.", path: [] }];
-  return [...unused.values()]
-    .filter(({ tool }) => tool === undefined || !unused.has(formatPath(["tools", tool])))
-    .map(({ name, path }) => ({
-      message: `${name} has not been used in ${scan.environment} for ${DAYS} days.`,
-      remedy: "Remove it if it is no longer needed.",
-      path,
-      line: written.locate(path)?.line,
-    }));
+  const named = [...unused.values()].filter(
+    ({ tool }) => tool === undefined || !unused.has(formatPath(["tools", tool])),
+  );
+  const lines = await policyWork(
+    services,
+    "linesOf",
+    written,
+    named.map(({ path }) => path),
+  );
+  return named.map(({ name, path }, index) => ({
+    message: `${name} has not been used in ${scan.environment} for ${DAYS} days.`,
+    remedy: "Remove it if it is no longer needed.",
+    path,
+    line: lines[index],
+  }));
 }
 
 function grantsOf(document: PolicyDocument): Grant[] {

@@ -8,6 +8,7 @@ import { inTransaction } from "@/lib/server/platform/database";
 import { describeErrors, fieldErrors, Problem, validated } from "@/lib/server/platform/http/problem";
 import { ANSWERED, SAFE_HEADERS } from "@/lib/server/platform/http/respond";
 import type { Handler } from "@/lib/server/platform/http/route";
+import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 import { eventOfSpan, span, traceRequest } from "./span";
 import { encodingOf, inflated } from "./wire";
@@ -23,11 +24,14 @@ export const ingestTraces: Handler<"POST /v1/traces"> = async (services, { key, 
   if (sent.length > MAX_TRACE_SPANS) throw new Problem("too_large", `Send at most ${MAX_TRACE_SPANS} spans at a time.`);
 
   let errorMessage: string | undefined;
-  const events = sent.flatMap(({ one, resource }, index) => {
+  const events: AuditEvent[] = [];
+  const pause = takingTurns();
+  for (const [index, { one, resource }] of sent.entries()) {
     const { data, error } = span.safeParse(one);
-    if (error) errorMessage ??= `Span ${index + 1}: ${describeErrors(fieldErrors(error))}`;
-    return data ? prepareForLog(eventOfSpan(data, resource, key)) : [];
-  });
+    if (data) events.push(prepareForLog(eventOfSpan(data, resource, key)));
+    else errorMessage ??= `Span ${index + 1}: ${describeErrors(fieldErrors(error))}`;
+    await pause();
+  }
   if (events.length > 0) await storeNew(services, key, events);
 
   const answer = errorMessage ? { partialSuccess: { rejectedSpans: sent.length - events.length, errorMessage } } : {};

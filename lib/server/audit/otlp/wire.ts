@@ -44,15 +44,15 @@ export interface Encoding {
 
 const ENDPOINT = auditEndpoints["POST /v1/traces"];
 
-/** Each message and text starts with its length, so counting those bounds what decoding builds. */
+/** Each field starts with a tag, so counting those bounds what decoding builds. */
 function boundedReader(bytes: Buffer): protobuf.Reader {
   const reader = protobuf.Reader.create(bytes);
-  const readLength = reader.uint32.bind(reader);
+  const readTag = reader.tag.bind(reader);
   const { values } = bodyLimits(ENDPOINT);
   let seen = 0;
-  reader.uint32 = () => {
+  reader.tag = () => {
     if (++seen > values) throw tooManyValues(values);
-    return readLength();
+    return readTag();
   };
   return reader;
 }

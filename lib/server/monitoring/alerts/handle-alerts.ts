@@ -4,15 +4,15 @@ import { BASELINES } from "@/lib/server/monitoring/rollups/baselines";
 import type { Alert as Row } from "@/lib/server/platform/generated/client";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { pageOf } from "@/lib/server/platform/page";
+import { pageOf, pastCursor } from "@/lib/server/platform/page";
 
 export const listAlerts: Handler<"GET /api/v1/alerts"> = async ({ db }, { query }) => {
   const { environment, agent, status, limit, after } = query;
+  const rest = after && pastCursor("startedAt", await db.alert.findUnique({ where: { id: after } }), "lt");
   const rows = await db.alert.findMany({
-    where: { environment, agent, status: status === "unresolved" ? { not: "resolved" } : status },
+    where: { environment, agent, status: status === "unresolved" ? { not: "resolved" } : status, ...rest },
     orderBy: [{ startedAt: "desc" }, { id: "desc" }],
     take: limit + 1,
-    ...(after && { cursor: { id: after }, skip: 1 }),
   });
   return pageOf(rows, limit, present, ({ id }) => id);
 };

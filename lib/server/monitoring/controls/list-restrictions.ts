@@ -2,7 +2,7 @@ import type { BreakerLevel, Caller } from "@/lib/contracts/controls";
 import type { RestrictionSummary } from "@/lib/contracts/monitoring";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
-import { listRuntimes } from "@/lib/server/runtimes/presence";
+import { readRuntimes } from "@/lib/server/runtimes/presence";
 
 /** A runtime that has been silent for longer is taken to be gone. By default its bundle has run out by then. */
 const EXPECTED_FOR_MS = 3_600_000;
@@ -12,9 +12,9 @@ export const listRestrictions: Handler<"GET /api/v1/controls"> = async (services
     where: { level: { gt: 0 } },
     orderBy: [{ level: "desc" }, { changedAt: "desc" }],
   });
-  const runtimes = rows.length > 0 ? (await listRuntimes(services, {})).items : [];
-  const running = runtimes.filter(({ status }) => status !== "signed_off");
-
+  const earliest = rows.reduce((time, { changedAt }) => Math.min(time, changedAt.getTime()), Date.now());
+  const lastSeenAt = { gt: new Date(earliest - EXPECTED_FOR_MS) };
+  const running = rows.length > 0 ? await readRuntimes(services, { signedOff: false, lastSeenAt }) : [];
   return wholeList(
     rows.map((row): RestrictionSummary => {
       const scope = row.scope as Partial<Caller>;

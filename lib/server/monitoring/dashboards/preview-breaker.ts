@@ -1,5 +1,6 @@
 import type { BreakerPreview } from "@/lib/contracts/dashboards";
-import { DAY_MS, WINDOW_MS } from "@/lib/server/monitoring/detector/counts";
+import { DAY_MS } from "@/lib/ledger/months";
+import { WINDOW_MS } from "@/lib/server/monitoring/detector/counts";
 import { breachedBy, thresholdsAt } from "@/lib/server/monitoring/detector/thresholds";
 import { describeBreach } from "@/lib/server/monitoring/detector/words";
 import { baselineOf } from "@/lib/server/monitoring/rollups/baselines";

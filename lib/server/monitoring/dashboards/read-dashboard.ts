@@ -1,8 +1,9 @@
 import { DEFAULT_ENVIRONMENT } from "@/lib/contracts/common";
 import type { Dashboard } from "@/lib/contracts/dashboards";
+import { DAY_MS } from "@/lib/ledger/months";
 import { durationMs } from "@/lib/policy/duration";
 import { LEARNING_CALLS, LEARNING_DAYS } from "@/lib/server/monitoring/detector/baseline";
-import { type Counts, DAY_MS, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
+import { type Counts, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
 import { baselineOf } from "@/lib/server/monitoring/rollups/baselines";
 import { KEPT_DAYS } from "@/lib/server/monitoring/rollups/follow-log";
 import { FLEET, SUMS } from "@/lib/server/monitoring/rollups/roll-up";

@@ -13,7 +13,6 @@ export type Window = (typeof WINDOWS)[number];
 export const WINDOW_MS: Record<Window, number> = { slice: 10_000, minute: 60_000 };
 
 export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 
 export function countsOf(value: (counter: Counter) => number): Counts {
   return Object.fromEntries(COUNTERS.map((counter) => [counter, value(counter)])) as Counts;

@@ -1,5 +1,6 @@
+import { DAY_MS } from "@/lib/ledger/months";
 import { Baseline, HISTORY_DAYS, type Hour } from "@/lib/server/monitoring/detector/baseline";
-import { type Counts, DAY_MS, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
+import { type Counts, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
 import { perServer } from "@/lib/server/platform/per-server";
 import type { Services } from "@/lib/server/services";
 import { SUMS, type Subject } from "./roll-up";

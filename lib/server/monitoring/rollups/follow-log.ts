@@ -48,6 +48,11 @@ export async function pruneRollups({ sql }: Services): Promise<void> {
       [KEPT_DAYS.fine, KEPT_DAYS.hours],
     );
   }
+  await sql(
+    `DELETE FROM alerts WHERE status = 'resolved' AND last_seen_at < now() - $1::int * interval '1 day'
+       AND NOT EXISTS (SELECT FROM restrictions WHERE alert_id = alerts.id)`,
+    [KEPT_DAYS.hours],
+  );
   await sql("DELETE FROM breaker_changes WHERE at < now() - $1::int * interval '1 day'", [KEPT_DAYS.hours]);
 }
 

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import type { FieldError, ProblemCode } from "@/lib/contracts/problem";
+import { formatPath, formatProblem, type PolicyProblem } from "@/lib/policy";
+import { JsonGauge } from "@/lib/policy/json";
+import { Problem } from "@/lib/server/platform/http/problem";
+import { errorCode } from "@/lib/server/platform/operator-error";
+import { perServer } from "@/lib/server/platform/per-server";
+import type { Services } from "@/lib/server/services";
+import perform, { type Order, type Outcome, type Tasks } from "./tasks";
+
+export const WORK_LIMITS = { seconds: 25, heapMegabytes: 768, waiting: 32 } as const;
+
+/** Done within a few milliseconds. A YAML anchor can make a short text a large policy. */
+const smallGauge = new JsonGauge(16_000, Infinity, 2000);
+const ANCHOR = /(?:^|[\s[{,])&[^\s&]/;
+const isSmall = (arg: unknown) =>
+  arg === undefined || !(smallGauge.faultOf(arg) || (typeof arg === "string" && ANCHOR.test(arg)));
+
+const workerOn = perServer(async ({ packageRoot, draining }) => {
+  const { Tinypool } = await import("tinypool");
+  const worker = new Tinypool({
+    filename: join(packageRoot, "dist/server/policy-worker.js"),
+    minThreads: 0,
+    maxThreads: 1,
+    idleTimeout: 60_000,
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: WORK_LIMITS.heapMegabytes },
+  });
+  // The task that was running is refused, and the next gets a new thread.
+  worker.on("error", () => {});
+  draining.addEventListener("abort", () => void worker.destroy());
+  return worker;
+});
+
+/** Work on a large policy takes seconds, so it goes to a thread of its own, and decisions go on meanwhile. */
+export async function attemptWork<Name extends keyof Tasks>(
+  services: Services,
+  name: Name,
+  ...args: Parameters<Tasks[Name]>
+): Promise<{ result: ReturnType<Tasks[Name]> } | { problems: readonly PolicyProblem[] }> {
+  const order = { name, args };
+  const outcome = args.every(isSmall) ? perform(order) : await inWorker(services, order);
+  return "result" in outcome ? { result: outcome.result as ReturnType<Tasks[Name]> } : outcome;
+}
+
+/** As `attemptWork`, but a policy's problems are a refusal. */
+export async function policyWork<Name extends keyof Tasks>(
+  services: Services,
+  name: Name,
+  ...args: Parameters<Tasks[Name]>
+): Promise<ReturnType<Tasks[Name]>> {
+  const outcome = await attemptWork(services, name, ...args);
+  if ("problems" in outcome) throw refusal("invalid_policy", "The policy is not valid", outcome.problems);
+  return outcome.result;
+}
+
+async function inWorker(services: Services, order: Order): Promise<Outcome> {
+  const worker = await workerOn(services);
+  if (worker.queueSize >= WORK_LIMITS.waiting) {
+    throw new Problem("rate_limited", "Too many large policies are being read. Try again shortly.", {
+      retryAfterSeconds: 5,
+    });
+  }
+  const signal = AbortSignal.timeout(WORK_LIMITS.seconds * 1000);
+  return worker.run(order, { signal }).catch((error) => {
+    if (services.draining.aborted) throw new Problem("unavailable", "The server is stopping. Try again.");
+    if (!signal.aborted && errorCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+    const excess = signal.aborted ? `over ${WORK_LIMITS.seconds} s` : "too much memory";
+    throw new Problem("too_large", `Working on this policy took ${excess}. Split it among several agents.`);
+  });
+}
+
+export function refusal(code: ProblemCode, summary: string, problems: readonly PolicyProblem[]): Problem {
+  const errors = problems.slice(0, 100).map((problem): FieldError => ({ ...problem, path: formatPath(problem.path) }));
+  const first = problems.slice(0, 3).map((problem) => formatProblem(problem));
+  return new Problem(code, `${summary}. ${first.join(" ")}`, { errors });
+}
