@@ -42,7 +42,7 @@ export function createAuditLog({ pool, sql, bus }: Platform): AuditLog {
   const commit = groupCommit(...Array.from({ length: LANES }, lane));
 
   return {
-    append: async (events) => (events.length === 0 ? undefined : commit(stamped(events))),
+    append: (events) => (events.length === 0 ? Promise.resolve() : commit(stamped(events))),
     async appendIn(tx, events) {
       const now = new Date();
       await extend(sqlIn(tx), await lockStream(sqlIn(tx), changes, NO_OWNER, now), stamped(events), now);

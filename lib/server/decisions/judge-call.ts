@@ -34,7 +34,8 @@ export async function judgeCall(
   const published = live.agents.get(agent);
   const caller = { agent, user: context?.user, tenant: context?.tenant, runtime, request_id };
   const restriction = strictestRestriction(await services.controls.in(environment), caller);
-  const stages = published && (await stageFacts(services, environment, request, published.policy, live.digestKey));
+  const gathering = published && stageFacts(services, environment, request, published.policy, live.digestKey);
+  const stages = gathering instanceof Promise ? await gathering : gathering;
 
   const decision: Judgement = published
     ? judge(

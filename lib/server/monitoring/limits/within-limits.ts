@@ -41,7 +41,7 @@ export async function withinLimits(
   const { agent, tool, args = {}, context, runtime, request_id } = request;
   const policy = (await services.policies.in(environment)).agents.get(agent)?.policy;
   const meters = policy && !request.counted ? metersOf(policy.document) : [];
-  if (!policy || meters.length === 0) return decide();
+  if (!policy || meters.length === 0) return await decide();
 
   const allowances = allowancesOn(services)(environment);
   const call = { caller: { agent, user: context?.user, tenant: context?.tenant, runtime, request_id }, tool, args };
