@@ -15,8 +15,8 @@ import type { Endpoints } from "./endpoint";
 import { environmentsEndpoints } from "./environments";
 import { change, reviewsEndpoints } from "./reviews";
 
-export const agentParams = z.object({ name: agentName });
-export const versionParams = agentParams.extend({
+const agentParams = z.object({ name: agentName });
+const versionParams = agentParams.extend({
   version: z.coerce
     .number()
     .int()
@@ -24,7 +24,7 @@ export const versionParams = agentParams.extend({
     .max(2 ** 31 - 1),
 });
 
-export const deployment = z.object({
+const deployment = z.object({
   environment: z.string(),
   version: z.int(),
   digest: z.string(),

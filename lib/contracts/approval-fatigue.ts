@@ -22,7 +22,7 @@ export const ruleFatigue = tally.extend({
 });
 export type RuleFatigue = z.infer<typeof ruleFatigue>;
 
-export const approverFatigue = tally.extend({
+const approverFatigue = tally.extend({
   email: z.string(),
   signs: z.array(z.string()).describe("Of rubber-stamping, each as a sentence."),
 });

@@ -9,7 +9,7 @@ import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, MAX_TRACE_BYTES } from "./event-limi
 const TXN = /^[1-8]?\d{1,18}$/;
 const FEED_CURSOR = /^(now|[1-8]?\d{1,18}(~\d{1,16}~[\w./-]{1,200})?)$/;
 
-export const eventBatch = z.object({
+const eventBatch = z.object({
   stream: z
     .string()
     .regex(/^[\w.-]{1,100}$/, "must be up to 100 letters, digits, dots, dashes and underscores")
@@ -20,7 +20,6 @@ export const eventBatch = z.object({
     .max(MAX_BATCH_EVENTS)
     .describe("Events, each with a `seq` that counts from 1. They are checked one by one."),
 });
-export type EventBatch = z.infer<typeof eventBatch>;
 
 export const batchReceipt = z.object({
   accepted: z.int(),

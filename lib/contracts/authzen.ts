@@ -11,7 +11,6 @@ export const accessRequest = z.object({
   resource: entity.describe("Its `properties` are the arguments."),
   context: properties.optional().describe("The call's context. `request_id`, `attempt_id` and `reason` are taken out."),
 });
-export type AccessRequest = z.infer<typeof accessRequest>;
 
 export const accessAnswer = z.object({ decision: z.boolean(), context: properties.optional() });
 export type AccessAnswer = z.infer<typeof accessAnswer>;

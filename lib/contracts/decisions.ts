@@ -6,7 +6,7 @@ import { authzenEndpoints } from "./authzen";
 import { agentName, timestamp } from "./common";
 import type { Endpoints } from "./endpoint";
 
-export const decision = z.object({
+const decision = z.object({
   outcome: z.enum(OUTCOMES),
   tier: z.enum(TIERS),
   reason: z.string(),
@@ -15,7 +15,7 @@ export const decision = z.object({
 
 const contextText = z.string().max(4096).optional();
 
-export const callContext = z
+const callContext = z
   .looseObject({
     tenant: identifier.optional(),
     user: identifier.optional(),

@@ -28,8 +28,6 @@ const ROLES_WITH = {
 
 export type Permission = keyof typeof ROLES_WITH;
 
-export const PERMISSIONS = Object.keys(ROLES_WITH) as Permission[];
-
 export function rolesWith(permission: Permission): readonly Role[] {
   return ROLES_WITH[permission];
 }

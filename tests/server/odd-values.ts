@@ -15,7 +15,7 @@ export const oddText = fc.oneof(
   { weight: 1, arbitrary: fc.string({ unit: "binary" }) },
 );
 
-export const oddValue = fc.oneof(
+const oddValue = fc.oneof(
   { weight: 6, arbitrary: oddText },
   { weight: 3, arbitrary: fc.constantFrom(...ODD_NUMBERS) },
   {

@@ -10,7 +10,7 @@ import { passwordMatches } from "./passwords";
 import { refuseOver } from "./throttle";
 
 /** Within the window, over all replicas. One client can't use up an account's, so it can't keep the owner out. */
-export const WRONG_PASSWORDS = { byClientForAccount: 10, byClient: 50, forAccount: 50, windowSeconds: 300 } as const;
+const WRONG_PASSWORDS = { byClientForAccount: 10, byClient: 50, forAccount: 50, windowSeconds: 300 } as const;
 const FAMILIAR_FOR_SECONDS = 30 * 24 * 60 * 60;
 
 const countsOn = perServer(({ pool }) => {

@@ -1,20 +1,18 @@
+import { FLOOD_WINDOW_MS, tellingOf } from "@/lib/server/notifications/flood";
 import { type Audience, notify } from "@/lib/server/notifications/notify";
 import type { Change } from "@/lib/server/platform/change";
 import { askedEvent, type Row } from "./approval-record";
 import { inWords } from "./requirements";
 
-const FLOOD_WINDOW_MS = 10 * 60_000;
-const TOLD_SINGLY = 3;
-
 const OPENINGS = { requested: "", reminder: "Reminder: ", escalated: "Escalated: ", expired: "Expired: " };
 type Stage = keyof typeof OPENINGS;
 
-/** Tells of each of the first few in a flood, and then of their number whenever it doubles. */
 export async function tellApprovers(change: Change, row: Row, stage: Stage): Promise<void> {
   const { id, agent, environment, tier } = row;
   const count = await placeInFlood(change, row, stage);
-  const isFlood = count > TOLD_SINGLY;
-  if (isFlood && !Number.isInteger(Math.log2(count))) return;
+  const telling = tellingOf(count);
+  if (telling === "not at all") return;
+  const isFlood = telling === "as a flood";
 
   const what = isFlood
     ? `has made ${count} or more requests`

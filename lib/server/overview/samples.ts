@@ -13,7 +13,7 @@ import { perServer } from "@/lib/server/platform/per-server";
 import type { Services } from "@/lib/server/services";
 import { generateHistory, type Habit, nightly, officeHours, steady } from "./sample-history";
 
-export const DEMO_ENVIRONMENT = "demo";
+const DEMO_ENVIRONMENT = "demo";
 
 interface Sample {
   program: string;
@@ -80,7 +80,7 @@ async function publish(services: Services, person: PersonPrincipal, { program, a
 }
 
 /** The program gets none of the server's environment, and ends when its standard input closes with the server. */
-export async function runProgram(services: Services, program: string, key: string, requestId: string): Promise<void> {
+async function runProgram(services: Services, program: string, key: string, requestId: string): Promise<void> {
   const script = join(services.packageRoot, "dist/examples", `${program}.js`);
   const child = spawn(process.execPath, [script, "--request-id", requestId, "--until-stdin-ends"], {
     env: { NODE_ENV: "production", GATEHOUSE_URL: services.localUrl, GATEHOUSE_KEY: key },

@@ -8,10 +8,7 @@ import type { Chore, Feature } from "./feature";
 /** Starts the features' jobs and chores. The function that it gives waits for those under way. */
 export async function startBackground(services: Services, features: Feature[]): Promise<() => Promise<void>> {
   const jobs = features.flatMap((feature) => Object.entries(feature.jobs ?? {}));
-  const tasks = jobs.map(([name, work]): [string, Task] => [
-    name,
-    (payload, { job }) => work(services, payload, { number: job.attempts, isLast: job.attempts >= job.max_attempts }),
-  ]);
+  const tasks = jobs.map(([name, work]): [string, Task] => [name, (payload) => work(services, payload)]);
   const worker = await run({
     pgPool: services.pool,
     concurrency: 4,

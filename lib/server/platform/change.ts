@@ -11,7 +11,7 @@ export interface Change {
   recordAction(actor: { email: string }, action: string, fields?: Partial<NewEvent>): void;
   announce(topic: Topic, subject?: string): void;
   /** Runs a feature's job after the commit, with retries. */
-  enqueue(job: string, payload: object, options?: { runAt?: Date; maxAttempts?: number }): Promise<void>;
+  enqueue(job: string, payload: object): Promise<void>;
 }
 
 export type RunChange = <Result>(work: (change: Change) => Promise<Result>) => Promise<Result>;
@@ -26,9 +26,8 @@ export function changeRunner(db: Database, bus: Bus, audit: AuditLog): RunChange
         record: (event) => events.push(event),
         recordAction: (actor, action, fields) => events.push({ type: "admin", action, actor: actor.email, ...fields }),
         announce: (topic, subject) => news.push([topic, subject]),
-        async enqueue(job, payload, { runAt = new Date(), maxAttempts = 10 } = {}) {
-          await tx.$executeRaw`SELECT graphile_worker.add_job(
-            ${job}, ${JSON.stringify(payload)}::json, run_at => ${runAt}, max_attempts => ${maxAttempts}::int)`;
+        async enqueue(job, payload) {
+          await tx.$executeRaw`SELECT graphile_worker.add_job(${job}, ${JSON.stringify(payload)}::json, max_attempts => 10)`;
         },
       });
       for (const [topic, subject] of news) await bus.notify(sqlIn(tx), topic, subject);

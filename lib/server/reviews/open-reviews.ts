@@ -1,6 +1,7 @@
 import type { StoredEvent } from "@/lib/ledger/event";
 import { requiresReview } from "@/lib/policy/review";
 import { readFeed } from "@/lib/server/audit/feed";
+import { FLOOD_WINDOW_MS, tellingOf } from "@/lib/server/notifications/flood";
 import { notify } from "@/lib/server/notifications/notify";
 import type { Change } from "@/lib/server/platform/change";
 import type { Services } from "@/lib/server/services";
@@ -8,8 +9,6 @@ import { reviewerGroups } from "./reviewers";
 import { about, eventsOfTask, taskOf } from "./task-events";
 
 const PAGE = 500;
-const FLOOD_WINDOW_MS = 10 * 60_000;
-const TOLD_SINGLY = 3;
 
 /** Follows the log for tasks that have ended, so that neither a call nor ingest pays for reviews. */
 export async function openReviews(services: Services): Promise<void> {
@@ -64,7 +63,6 @@ async function open(services: Services, ending: StoredEvent): Promise<void> {
   });
 }
 
-/** Tells of each of the first few in a flood, and then of their number whenever it doubles. */
 async function tellReviewers(
   change: Change,
   { id, agent, environment }: { id: string; agent: string; environment: string },
@@ -73,8 +71,9 @@ async function tellReviewers(
   const openedAt = { gt: new Date(Date.now() - FLOOD_WINDOW_MS) };
   const count = await change.tx.taskReview.count({ where: { status: "pending", openedAt, agent, environment } });
   // A count that other groups' reviews add to could keep this one's reviewers from ever hearing of it.
-  const isFlood = count > TOLD_SINGLY && groups[1]?.length === 0;
-  if (isFlood && !Number.isInteger(Math.log2(count))) return;
+  const telling = groups[1]?.length === 0 ? tellingOf(count) : "singly";
+  if (telling === "not at all") return;
+  const isFlood = telling === "as a flood";
   await notify(change, {
     kind: "artifact.review",
     title: `${agent} has finished ${isFlood ? `${count} or more tasks that need` : "a task that needs"} review`,

@@ -3,7 +3,7 @@ import { seeded } from "@/tests/bench/support/random";
 export const SLICES_AN_HOUR = 360;
 export const KINDS = ["steady", "office-hours", "bursty", "once-a-night"];
 
-export function dice(seed) {
+function dice(seed) {
   const { next } = seeded(seed);
   const normal = () => Math.sqrt(-2 * Math.log(1 - next())) * Math.cos(2 * Math.PI * next());
   return {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { startBackground } from "@/lib/server/platform/background";
@@ -68,6 +69,7 @@ test("more chores than the pool has connections all get their turn", async () =>
     run: ({ sql }) => sql("SELECT").then(() => void ran.add(n)),
   }));
   const draining = new AbortController();
+  setMaxListeners(0, draining.signal);
   const stop = await startBackground({ ...api.services, draining: draining.signal }, [{ routes: [], chores }]);
   await vi.waitUntil(() => ran.size === chores.length, 10_000).finally(() => draining.abort());
   await stop();

@@ -8,7 +8,7 @@ import { perServer } from "@/lib/server/platform/per-server";
 import type { Services } from "@/lib/server/services";
 import perform, { type Order, type Outcome, type Tasks } from "./tasks";
 
-export const WORK_LIMITS = { seconds: 25, heapMegabytes: 768, waiting: 32 } as const;
+const WORK_LIMITS = { seconds: 25, heapMegabytes: 768, waiting: 32 } as const;
 
 /** Done within a few milliseconds. A YAML anchor can make a short text a large policy. */
 const smallGauge = new JsonGauge(16_000, Infinity, 2000);

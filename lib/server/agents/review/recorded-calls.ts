@@ -6,7 +6,7 @@ import { perServer } from "@/lib/server/platform/per-server";
 import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 
-export const MAX_CALLS = 500_000;
+const MAX_CALLS = 500_000;
 const BATCH = 1000;
 
 export type RecordedCall = AuditEvent & { tool: string };

@@ -2,7 +2,7 @@ import type { BreakerSettings } from "@/lib/policy/schema/breaker";
 import type { Baseline } from "./baseline";
 import { type Counts, SIGNALS, type Signal, type Window } from "./counts";
 
-export const DEFAULT_TOLERANCE = 2;
+const DEFAULT_TOLERANCE = 2;
 
 interface SignalRules extends Record<Window, number> {
   /** The threshold for a minute, while the agent is still learning. */

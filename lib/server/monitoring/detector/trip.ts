@@ -41,7 +41,7 @@ const NARROW_FIELDS = ["user", "runtime", "tenant"] as const;
 /** So many offenders within this time mean that the fault is the agent's own. */
 const SPREAD = { offenders: 5, withinMs: 600_000 };
 
-export const escalateAfterMs = ({ escalate_after = "30s" }: BreakerSettings) => durationMs(escalate_after);
+const escalateAfterMs = ({ escalate_after = "30s" }: BreakerSettings) => durationMs(escalate_after);
 
 /** A breach after `escalate_after` would have raised the level, so one that is still at 1 by then has been quiet. */
 export function recoversAtMs(changedAtMs: number, settings: BreakerSettings): number {

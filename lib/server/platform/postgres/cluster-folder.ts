@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { errorCode, OperatorError } from "@/lib/server/platform/operator-error";
 import type { Account } from "./account";
 
-export const superuser = "gatehouse";
+const superuser = "gatehouse";
 export const clusterPort = 5432;
 const passwordFile = "gatehouse-password";
 
