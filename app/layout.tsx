@@ -1,5 +1,5 @@
 import type { Metadata, Viewport } from "next";
-import { cookies } from "next/headers";
+import { cookies, headers } from "next/headers";
 import type { ReactNode } from "react";
 import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
 import { Toaster } from "@/components/ui/toast";
@@ -23,8 +23,9 @@ export const viewport: Viewport = {
 export default async function RootLayout({ children }: { children: ReactNode }) {
   // Reading a cookie also makes every page render per request, which the script nonce needs.
   const theme = parseTheme((await cookies()).get(THEME_COOKIE)?.value);
+  const isLinux = (await headers()).get("user-agent")?.includes("X11");
   return (
-    <html lang="en" data-theme={theme}>
+    <html lang="en" data-theme={theme} data-linux={isLinux}>
       <body>
         {children}
         <Toaster />

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Shell } from "@/components/shell/shell";
+import { readAhead } from "./read-ahead";
 
-export default function Layout({ children }: { children: ReactNode }) {
-  return <Shell>{children}</Shell>;
+export default async function Layout({ children }: { children: ReactNode }) {
+  return <Shell viewer={await readAhead((api, options) => api("GET /api/v1/me", options))}>{children}</Shell>;
 }

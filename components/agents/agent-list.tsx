@@ -1,6 +1,6 @@
 "use client";
 
-import { Bot, Plus, Upload } from "lucide-react";
+import { Bot, Gauge, Plus, Upload } from "lucide-react";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
@@ -60,8 +60,8 @@ export function AgentList() {
         description="Each has one policy: what it may do, and what needs a person."
         actions={
           <>
-            <ButtonLink href="/inbox/fatigue" variant="ghost" className="max-md:order-last max-md:px-1">
-              Approval fatigue
+            <ButtonLink href="/inbox/fatigue" variant="ghost" className="max-md:order-last max-md:px-3">
+              <Gauge /> <span className="max-md:sr-only">Approval fatigue</span>
             </ButtonLink>
             {create}
           </>

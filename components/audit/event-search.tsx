@@ -13,6 +13,7 @@ import { Sheet } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatClock, formatDateTime, formatDay } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
+import { Time } from "@/components/ui/relative-time";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { EventFilter } from "@/lib/contracts/audit-review";
@@ -136,14 +137,13 @@ function EventRow({ event, onOpen }: { event: StoredEvent; onOpen: () => void })
         </span>{" "}
         <span className="flex shrink-0 flex-col items-end gap-0.5 md:w-56 md:flex-row md:items-center md:pl-2">
           <EventBadge event={event} />{" "}
-          <time
-            dateTime={event.occurred_at}
-            title={formatDateTime(event.occurred_at)}
+          <Time
+            time={event.occurred_at}
             className="ml-auto whitespace-nowrap text-right text-muted text-xs tabular-nums"
           >
             <span className="md:block md:text-ink">{formatClock(event.occurred_at)}</span>{" "}
             <span>{formatDay(event.occurred_at)}</span>
-          </time>
+          </Time>
         </span>
       </button>
     </li>

@@ -5,6 +5,7 @@ import { formatDateTime } from "@/components/ui/format";
 import { KeyValue, KeyValueList } from "@/components/ui/key-value";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { InBrowser } from "@/components/ui/use-hydrated";
 import { LongText } from "@/components/ui/value-view";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Approval } from "@/lib/contracts/approvals";
@@ -17,9 +18,11 @@ import { Section } from "./section";
 import { linkTo } from "./selection";
 import { outcomeOf } from "./wording";
 
-export function ApprovalDetail({ id, onAnswered }: { id: string; onAnswered: (answered: Approval) => void }) {
+type ApprovalDetailProps = { id: string; fromPage?: Approval; onAnswered: (answered: Approval) => void };
+
+export function ApprovalDetail({ id, fromPage, onAnswered }: ApprovalDetailProps) {
   const background = useBackground(id);
-  const query = useApproval(id);
+  const query = useApproval(id, fromPage);
   return (
     <section aria-label="Request" className="flex flex-1 flex-col">
       <h1 className="sr-only md:hidden">Request</h1>
@@ -44,7 +47,9 @@ export function ApprovalDetail({ id, onAnswered }: { id: string; onAnswered: (an
               <WhyAsked approval={approval} />
               <Background approval={approval} query={background} />
             </div>
-            <AnswerBar approval={approval} onAnswered={() => onAnswered(approval)} />
+            <InBrowser>
+              <AnswerBar approval={approval} onAnswered={() => onAnswered(approval)} />
+            </InBrowser>
           </>
         )}
       </QueryState>

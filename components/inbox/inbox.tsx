@@ -8,13 +8,14 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Kbd } from "@/components/ui/kbd";
 import { PageHeader } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
+import { InBrowser } from "@/components/ui/use-hydrated";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Approval } from "@/lib/contracts/approvals";
 import { ApprovalDetail } from "./approval-detail";
 import { AnsweredList, WaitingList } from "./approval-list";
 import { groupFloods } from "./grouping";
 import { LowRiskList } from "./low-risk-list";
-import { useApprovals } from "./queries";
+import { type ApprovalPage, useApprovals } from "./queries";
 import { select, useSelectedId } from "./selection";
 import { useKeys } from "./use-keys";
 
@@ -27,11 +28,12 @@ const VIEWS = [
 ];
 
 /** The list or one request on a phone; both side by side on a desktop. */
-export function Inbox() {
+export function Inbox({ waiting, linked }: { waiting?: ApprovalPage; linked?: Approval }) {
   const id = useSelectedId();
   const [{ view }, set] = useUrlState({ view: "waiting" });
-  const { data = [] } = useApprovals(view === "answered" ? "closed" : "pending");
-  const listed = view === "answered" ? data : groupFloods(data).flat();
+  const isAnswered = view === "answered";
+  const { data = [] } = useApprovals(isAnswered ? "closed" : "pending", isAnswered ? undefined : waiting);
+  const listed = isAnswered ? data : groupFloods(data).flat();
   const position = listed.findIndex((approval) => approval.id === id);
 
   const move = (to: number) => listed[to] && select(listed[to].id, { replace: id !== undefined });
@@ -65,10 +67,12 @@ export function Inbox() {
           </ButtonLink>
         </div>
         <Segmented label="Show" value={view} onChange={(view) => set({ view })} options={VIEWS} />
-        {view === "low" ? <LowRiskList /> : view === "answered" ? <AnsweredList /> : <WaitingList />}
+        {view === "low" ? <LowRiskList /> : isAnswered ? <AnsweredList /> : <WaitingList />}
         {/* Below the list, so that it moves no button as it appears or goes. */}
         <Suspense>
-          <PushPrompt />
+          <InBrowser>
+            <PushPrompt />
+          </InBrowser>
         </Suspense>
       </div>
       <div
@@ -76,7 +80,7 @@ export function Inbox() {
         className={cn("relative flex min-w-0 flex-1 flex-col bg-surface md:overflow-y-auto", !id && "max-md:hidden")}
       >
         {id ? (
-          <ApprovalDetail id={id} onAnswered={openNext} />
+          <ApprovalDetail id={id} fromPage={linked?.id === id ? linked : undefined} onAnswered={openNext} />
         ) : (
           <EmptyState icon={MousePointerClick} title="Choose a request" className="my-auto">
             <Kbd>J</Kbd> and <Kbd>K</Kbd> move, <Kbd>A</Kbd> approves, <Kbd>E</Kbd> edits and <Kbd>R</Kbd> rejects.

@@ -1,32 +1,37 @@
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
 import { toast } from "@/components/ui/toast";
-import type { Sent } from "@/lib/contracts";
+import type { Answer, Sent } from "@/lib/contracts";
 import type { Approval } from "@/lib/contracts/approvals";
+import { LIST_QUERIES } from "./list-queries";
 
 export type AnswerBody = Sent<"POST /api/v1/approvals/{id}/decision", "body">;
 
 /** Nothing announces that an agent has stopped asking, or that its result has come. */
 const RECHECK_MS = 15_000;
 
-export function useApprovals(status: "pending" | "closed") {
-  // The oldest first, so that a new arrival never moves what is under the thumb.
-  const order = status === "pending" ? "oldest" : "newest";
+export type ApprovalPage = Answer<"GET /api/v1/approvals">;
+
+/** What came with the page shows at once, and is read again like anything old. */
+export function useApprovals(status: keyof typeof LIST_QUERIES, fromPage?: ApprovalPage) {
   return useInfiniteQuery({
     queryKey: ["approvals", "list", status],
-    queryFn: ({ pageParam }) =>
-      api("GET /api/v1/approvals", { query: { status, order, detail: "brief", after: pageParam } }),
+    queryFn: ({ pageParam }) => api("GET /api/v1/approvals", { query: { ...LIST_QUERIES[status], after: pageParam } }),
     initialPageParam: undefined as string | undefined,
+    initialData: fromPage && { pages: [fromPage], pageParams: [undefined] },
+    initialDataUpdatedAt: 0,
     getNextPageParam: (page) => page.next ?? undefined,
     select: ({ pages }) => pages.flatMap((page) => page.items),
     refetchInterval: RECHECK_MS,
   });
 }
 
-export function useApproval(id: string) {
+export function useApproval(id: string, fromPage?: Approval) {
   return useQuery({
     queryKey: ["approvals", "one", id],
     queryFn: () => api("GET /api/v1/approvals/{id}", { params: { id } }),
+    initialData: fromPage,
+    initialDataUpdatedAt: 0,
     refetchInterval: ({ state }) => (state.data?.execution === "started" ? 2000 : RECHECK_MS),
   });
 }

@@ -2,8 +2,8 @@ import { Fingerprint, Users } from "lucide-react";
 import { Fragment } from "react";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
-import { formatDateTime, formatDuration } from "@/components/ui/format";
-import { RelativeTime, useClock } from "@/components/ui/relative-time";
+import { formatDuration } from "@/components/ui/format";
+import { RelativeTime, Time, useClock } from "@/components/ui/relative-time";
 import { TierBadge } from "@/components/ui/tier-badge";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Approval } from "@/lib/contracts/approvals";
@@ -57,13 +57,9 @@ export function TimeLeft({ until }: { until: string }) {
     return ms - (ms % (ms < 60_000 ? 1000 : 60_000));
   });
   return (
-    <time
-      dateTime={until}
-      title={formatDateTime(until)}
-      className={cn("ml-auto tabular-nums", left < URGENT_MS && "font-medium text-high")}
-    >
+    <Time time={until} className={cn("ml-auto tabular-nums", left < URGENT_MS && "font-medium text-high")}>
       {left > 0 ? `${formatDuration(left)} left` : "Expiring"}
-    </time>
+    </Time>
   );
 }
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table can't be virtualised in both directions
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
-import { Check, SlidersHorizontal } from "lucide-react";
+import { Check, Clock, SlidersHorizontal } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Badge, toneStyles } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
@@ -177,7 +177,8 @@ const ToolHeader = memo(function ToolHeader({
       />
       {waiting && (
         <Badge tone="warning" className="max-md:px-1">
-          Review
+          <Clock className="md:hidden" />
+          <span className="max-md:sr-only">Review</span>
         </Badge>
       )}
       {sensitive && !waiting && <span className="text-high text-xs max-md:sr-only">Sensitive</span>}

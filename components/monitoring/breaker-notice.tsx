@@ -21,7 +21,7 @@ export function BreakerNotice({ place }: { place?: Place }) {
       tone={level === 1 ? "warning" : "severe"}
       title={<VisibleText text={`Level ${level} for ${describeScope(scope)}: ${LEVEL_EFFECTS[level]}`} />}
       action={
-        <ButtonLink href={monitoringPath(environment, place?.agent)} size="sm" className="max-md:w-full">
+        <ButtonLink href={monitoringPath(environment, place?.agent)} size="sm">
           Open monitoring
         </ButtonLink>
       }

@@ -15,6 +15,7 @@ const CALLERS = {
   request_id: "One task",
 };
 const ID_LABELS = { user: "User", tenant: "Tenant", runtime: "Runtime id", request_id: "The task's request_id" };
+const EVERY_AGENT = "*";
 const LEVELS = [1, 2, 3] as const;
 
 function Reason() {
@@ -39,8 +40,9 @@ export function SetLevelDialog({ environment, agents, runtime, onClose }: SetLev
       description="It holds until an admin restores it."
       confirmLabel="Set the level"
       onConfirm={async (values) => {
+        const agent = textOf(values, "agent");
         const scope = {
-          agent: textOf(values, "agent") || undefined,
+          agent: agent === EVERY_AGENT ? undefined : agent,
           ...(field && { [field]: textOf(values, "id").trim() }),
         };
         const level = Number(values.get("level")) as BreakerLevel;
@@ -50,11 +52,12 @@ export function SetLevelDialog({ environment, agents, runtime, onClose }: SetLev
     >
       <div className="flex flex-col gap-4">
         <Field label="Agent">
-          <Select name="agent">
-            {agents.map((name) => (
+          <Select name="agent" required defaultValue={runtime && agents.length !== 1 ? EVERY_AGENT : undefined}>
+            {agents.length !== 1 && <option value="">Choose…</option>}
+            {agents.toSorted().map((name) => (
               <option key={name}>{name}</option>
             ))}
-            {agents.length !== 1 && <option value="">Every agent</option>}
+            {agents.length !== 1 && <option value={EVERY_AGENT}>Every agent</option>}
           </Select>
         </Field>
         <Field label="Applies to">

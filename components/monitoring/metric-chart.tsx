@@ -1,6 +1,6 @@
 import { useRouter } from "next/navigation";
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
-import { formatDay } from "@/components/ui/format";
+import { dates, formatDay } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Dashboard, Metric } from "@/lib/contracts/dashboards";
 import { auditPath, type Filters, formatMetric, MARKERS, METRICS, type MetricLook } from "./metrics";
@@ -8,9 +8,9 @@ import { auditPath, type Filters, formatMetric, MARKERS, METRICS, type MetricLoo
 type ChartProps = { dashboard: Dashboard; metric: Metric; filters?: Filters };
 type Point = { time: number; value: number | null; band: number[] | null; markers: Dashboard["markers"] };
 
-const hour = new Intl.DateTimeFormat(undefined, { hour: "numeric" });
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const hour = dates({ hour: "numeric" });
+const clock = dates({ timeStyle: "short" });
+const moment = dates({ dateStyle: "medium", timeStyle: "short" });
 const tick = { fill: "var(--color-muted)", fontSize: 11 };
 const TICK_SPANS_MINUTES = [15, 120, 360, 2880, 10_080, 43_200];
 
@@ -41,7 +41,7 @@ export default function MetricChart({ dashboard, metric, filters }: ChartProps) 
   });
   const last = from + (values.length - 1) * step;
   const hours = (last - from) / 3_600_000;
-  const axisTime = hours > 48 ? formatDay : (hours > 2 ? hour : clock).format;
+  const axisTime = hours > 48 ? formatDay : hours > 2 ? hour : clock;
   // A line needs two points.
   const isAlone = (at: number) => values[at] != null && values[at - 1] == null && values[at + 1] == null;
 
@@ -114,7 +114,7 @@ function Reading({ look, point }: { look: MetricLook; point?: Point }) {
   const { time, value, band, markers } = point;
   return (
     <div role="status" className="max-w-60 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-overlay">
-      <p className="text-muted">{moment.format(time)}</p>
+      <p className="text-muted">{moment(time)}</p>
       <p className="font-medium">
         {value === null ? "None" : `${formatMetric(look, value)}${look.isShare ? "" : " a minute"}`}
       </p>

@@ -11,7 +11,7 @@ export function DecisionSplit({ counts, className }: { counts: Overview["last_24
       <h2 className="font-medium text-muted text-xs">Decisions in the last 24 hours</h2>
       <dl className="mt-1.5 flex flex-wrap gap-x-6">
         {OUTCOME_COUNTS.map(({ key, label, fill }) => (
-          <div key={key} className="flex flex-row-reverse items-baseline gap-2">
+          <div key={key} className="flex flex-col-reverse items-baseline gap-x-2 md:flex-row-reverse">
             <dt className="text-muted text-xs">
               <span className={cn("mr-1 mb-px inline-block size-1.5 rounded-full", fill)} />
               {label}

@@ -66,7 +66,7 @@ function Activity({ counts: { agents, runtimes_connected, pending, last_24h, sam
           tone="accent"
           title={`${plural(waiting, "call is", "calls are")} waiting for approval`}
           action={
-            <ButtonLink href="/inbox" variant="primary" size="sm" className="max-md:w-full">
+            <ButtonLink href="/inbox" variant="primary" size="sm">
               Open the inbox <ArrowRight />
             </ButtonLink>
           }

@@ -58,6 +58,7 @@ export function PolicyForms({ draft }: { draft: AgentDraft }) {
   // While the YAML is half typed, the forms show what it last said.
   const [policy, setPolicy] = useState(draft.value ?? {});
   if (draft.value && draft.value !== policy) setPolicy(draft.value);
+  const isLocked = draft.readOnly || !draft.value;
 
   return (
     <Problems value={draft.problems}>
@@ -81,9 +82,15 @@ export function PolicyForms({ draft }: { draft: AgentDraft }) {
                 </>
               }
             >
-              <fieldset disabled={draft.readOnly || !draft.value} className="flex min-w-0 flex-col gap-4">
+              {/* Whoever may only read the tools can still search them, so that form locks its own parts. */}
+              <fieldset disabled={isLocked && title !== "Tools"} className="flex min-w-0 flex-col gap-4">
                 {keys.map((key) => (
-                  <KeyForm key={key} name={key} draft={{ ...draft, value: policy }} alone={keys.length === 1} />
+                  <KeyForm
+                    key={key}
+                    name={key}
+                    draft={{ ...draft, value: policy, readOnly: isLocked }}
+                    alone={keys.length === 1}
+                  />
                 ))}
               </fieldset>
             </Disclosure>
@@ -122,7 +129,7 @@ function KeyForm({ name, draft, alone }: { name: string; draft: AgentDraft; alon
       {name !== "tools" && name !== "tests" && (
         <SchemaField bare schema={schema} label={label} at={path} value={policy[name]} onChange={change} />
       )}
-      {isEmpty(policy[name]) && <Unset what={label} onClick={() => change(undefined)} />}
+      {isEmpty(policy[name]) && !draft.readOnly && <Unset what={label} onClick={() => change(undefined)} />}
     </>
   );
 }

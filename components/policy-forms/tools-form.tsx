@@ -92,26 +92,30 @@ export function ToolsForm({ draft }: { draft: AgentDraft }) {
               </>
             }
           >
-            <ToolForm tool={tool} entry={objectIn(entry)} onChange={(next) => set(tool, next)} />
-            <Button
-              size="sm"
-              className="self-start"
-              onClick={() => draft.edit([{ op: "remove", path: ["tools", tool] }])}
-            >
-              Remove this tool
-            </Button>
+            <fieldset disabled={draft.readOnly} className="flex min-w-0 flex-col gap-4">
+              <ToolForm tool={tool} entry={objectIn(entry)} onChange={(next) => set(tool, next)} />
+              <Button
+                size="sm"
+                className="self-start"
+                onClick={() => draft.edit([{ op: "remove", path: ["tools", tool] }])}
+              >
+                Remove this tool
+              </Button>
+            </fieldset>
           </Disclosure>
         ))}
         {more}
       </div>
-      <Adder
-        label="Tool to add"
-        placeholder="Tool name"
-        action="Add tool"
-        pending={add.isPending}
-        suggestions={[...known].filter((name) => !Object.hasOwn(tools, name))}
-        onAdd={add.mutate}
-      />
+      <fieldset disabled={draft.readOnly} className="min-w-0">
+        <Adder
+          label="Tool to add"
+          placeholder="Tool name"
+          action="Add tool"
+          pending={add.isPending}
+          suggestions={[...known].filter((name) => !Object.hasOwn(tools, name))}
+          onAdd={add.mutate}
+        />
+      </fieldset>
       <ErrorCallout error={add.error} />
       <p className="text-muted text-xs">
         Built-in tools and those in{" "}

@@ -33,7 +33,7 @@ export function KeyTable({ label, kind, keys, consequence, revoke }: KeyTablePro
       <Table label={label}>
         <TableHead>
           <Th>Name</Th>
-          <Th>Status</Th>
+          <Th className="max-md:hidden">Status</Th>
           <Th className="max-md:hidden">Last used</Th>
           <Th className="max-md:hidden">Expires</Th>
           <Th>
@@ -84,7 +84,7 @@ function KeyRow({ summary, onRotate, onRevoke }: { summary: KeySummary; onRotate
           )}
         </p>
       </Td>
-      <Td>
+      <Td className="max-md:hidden">
         <Badge dot tone={ended ? "neutral" : "success"}>
           {ended || "Active"}
         </Badge>
@@ -96,6 +96,7 @@ function KeyRow({ summary, onRotate, onRevoke }: { summary: KeySummary; onRotate
         {revoked_at ? "–" : expires_at ? <RelativeTime time={expires_at} /> : "Never"}
       </Td>
       <Td className="w-0">
+        {ended && <Badge className="md:hidden">{ended}</Badge>}
         {!ended && (
           <div className="flex gap-1.5 max-md:flex-col max-md:py-1.5">
             <Button size="sm" aria-label={`Rotate ${name}`} onClick={onRotate}>

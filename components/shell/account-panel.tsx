@@ -5,6 +5,7 @@ import { useViewer } from "@/components/api/viewer";
 import { signOut } from "@/components/sign-in/session";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Segmented } from "@/components/ui/segmented";
+import { InBrowser } from "@/components/ui/use-hydrated";
 import { mayLeave } from "@/components/ui/use-unsaved-guard";
 import { ROLE_DETAILS } from "@/lib/contracts/roles";
 import { navRow } from "./nav-link";
@@ -59,7 +60,9 @@ export function AccountPanel() {
         <p className="wrap-anywhere font-medium">{email}</p>
         <p className="text-muted text-xs">{roles.map((role) => ROLE_DETAILS[role].label).join(", ")}</p>
       </div>
-      <ThemeSwitch />
+      <InBrowser>
+        <ThemeSwitch />
+      </InBrowser>
       <button type="button" disabled={leave.isPending} onClick={() => mayLeave() && leave.mutate()} className={navRow}>
         <LogOut />
         Sign out

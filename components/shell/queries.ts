@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/viewer";
+import type { Viewer } from "@/lib/contracts/access";
 
-export function useViewerQuery() {
-  return useQuery({ queryKey: ["access", "me"], queryFn: () => api("GET /api/v1/me") });
+export function useViewerQuery(initialData: Viewer | undefined) {
+  return useQuery({ queryKey: ["access", "me"], queryFn: () => api("GET /api/v1/me"), initialData });
 }
 
 export function usePendingCount(): number {

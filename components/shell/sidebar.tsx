@@ -2,6 +2,7 @@ import { ChevronsUpDown, Search } from "lucide-react";
 import { usePermitted, useViewer } from "@/components/api/viewer";
 import { Avatar } from "@/components/ui/avatar";
 import { Kbd } from "@/components/ui/kbd";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { AccountPanel } from "./account-panel";
 import { Logo } from "./logo";
 import { NavRow } from "./nav-link";
@@ -9,6 +10,7 @@ import { GROUPS, SECTIONS, type Section, UTILITIES } from "./navigation";
 
 export function Sidebar({ onSearch }: { onSearch: () => void }) {
   const viewer = useViewer();
+  const isMac = useHydrated() && navigator.userAgent.includes("Mac");
   const sections = usePermitted(SECTIONS);
   return (
     <aside
@@ -26,7 +28,7 @@ export function Sidebar({ onSearch }: { onSearch: () => void }) {
       >
         <Search className="size-4" />
         Search
-        <Kbd className="ml-auto">{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</Kbd>
+        <Kbd className="ml-auto">{isMac ? "⌘K" : "Ctrl K"}</Kbd>
       </button>
       <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
         {GROUPS.map((group) => (

@@ -104,6 +104,7 @@ function Request({ requestId, request }: { requestId: string; request: LoggedReq
             <section aria-label="Event details">
               <Card>
                 <CardHeader
+                  className="flex-nowrap items-start"
                   title={<EventTitle event={selected.event} />}
                   actions={
                     <Button variant="ghost" size="icon" aria-label="Close" onClick={() => select("")}>

@@ -20,13 +20,13 @@ export function Callout({ tone = "neutral", title, action, className, children, 
     <div
       role={tone === "danger" ? "alert" : undefined}
       className={cn(
-        "flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg px-3.5 py-2.5",
+        "flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg px-3.5 py-2.5 max-md:[&>:is(a,button)]:grow",
         toneStyles[tone],
         className,
       )}
       {...props}
     >
-      <div className="flex min-w-0 flex-1 basis-56 gap-2.5">
+      <div className="flex min-w-0 grow-999 basis-56 gap-2.5">
         <Icon className="mt-0.5 size-4 shrink-0" />
         <div className="wrap-anywhere min-w-0 flex-1 text-ink">
           {title && <p className="font-medium">{title}</p>}

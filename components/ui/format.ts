@@ -1,19 +1,29 @@
 export type Moment = string | number | Date;
 
-const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
-const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
-const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+/** Making a format takes a slow phone tens of milliseconds, so each waits for its first use. */
+function lazily<Value>(make: () => { format(value: Value): string }) {
+  let made: ReturnType<typeof make> | undefined;
+  return (value: Value) => {
+    made ??= make();
+    return made.format(value);
+  };
+}
+
+const numbers = (options: Intl.NumberFormatOptions) => lazily<number>(() => new Intl.NumberFormat("en", options));
+
+/** A format for moments, in the viewer's own language and zone. */
+export function dates(options: Intl.DateTimeFormatOptions) {
+  const format = lazily<Date>(() => new Intl.DateTimeFormat(undefined, options));
+  return (time: Moment) => format(new Date(time));
+}
 
 /** For counts and measures. It rounds, so it is not for an agent's arguments. */
-export const formatNumber = (value: number) => plain.format(value);
-export const formatCompact = (value: number) => compact.format(value);
-export const formatPercent = (fraction: number) => percent.format(fraction);
-export const formatDateTime = (time: Moment) => dateTime.format(new Date(time));
-export const formatClock = (time: Moment) => clock.format(new Date(time));
-export const formatDay = (time: Moment) => day.format(new Date(time));
+export const formatNumber = numbers({ maximumFractionDigits: 2 });
+export const formatCompact = numbers({ notation: "compact", maximumFractionDigits: 1 });
+export const formatPercent = numbers({ style: "percent", maximumFractionDigits: 1 });
+export const formatDateTime = dates({ dateStyle: "medium", timeStyle: "long" });
+export const formatClock = dates({ timeStyle: "medium" });
+export const formatDay = dates({ month: "short", day: "numeric" });
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatNumber(count)} ${count === 1 ? one : many}`;

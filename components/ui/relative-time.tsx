@@ -1,6 +1,6 @@
 "use client";
 
-import { useSyncExternalStore } from "react";
+import { type PointerEvent, type ReactNode, useSyncExternalStore } from "react";
 import { formatDateTime, formatRelative, type Moment } from "./format";
 
 const listeners = new Set<() => void>();
@@ -25,16 +25,18 @@ export function useClock<Answer extends string | number | boolean>(read: (now: n
   return useSyncExternalStore(everySecond, snapshot, snapshot);
 }
 
+/** Words for a moment, with the whole date on hover. */
+export function Time({ time, ...props }: { time: Moment; className?: string; children: ReactNode }) {
+  // Only the browser knows its zone, and the server's clock may have given other words.
+  const addTitle = ({ currentTarget }: PointerEvent<HTMLElement>) =>
+    currentTarget.setAttribute("title", formatDateTime(time));
+  return <time dateTime={new Date(time).toISOString()} onPointerEnter={addTitle} suppressHydrationWarning {...props} />;
+}
+
 export function RelativeTime({ time, className }: { time: Moment; className?: string }) {
-  const text = useClock((now) => formatRelative(time, now));
   return (
-    <time
-      dateTime={new Date(time).toISOString()}
-      title={formatDateTime(time)}
-      className={className}
-      suppressHydrationWarning
-    >
-      {text}
-    </time>
+    <Time time={time} className={className}>
+      {useClock((now) => formatRelative(time, now))}
+    </Time>
   );
 }

@@ -1,4 +1,4 @@
-import { chromium } from "@playwright/test";
+import { chromium, devices } from "@playwright/test";
 import { findChromium } from "@/scripts/test/programs";
 import { alternate, millisecondsOf } from "@/tests/bench/support/measure";
 import { afterwards, startGatehouse } from "@/tests/bench/support/programs";
@@ -8,13 +8,15 @@ import { shopPolicy } from "@/tests/support/policies";
 
 const WAITING = 20;
 const megabits = (count) => (count * 1_000_000) / 8;
+// The page is inert until its script has taken over.
+const STAGES = { readable: "main article button", usable: "body > :not([inert]) main article button" };
 const NETWORKS = {
   "4G (9 Mbit/s, 60 ms)": { downloadThroughput: megabits(9), uploadThroughput: megabits(1.5), latency: 60 },
   "slow 4G (1.6 Mbit/s, 150 ms)": { downloadThroughput: megabits(1.6), uploadThroughput: megabits(0.75), latency: 150 },
 };
 
 export default async function run() {
-  heading(`The inbox on a phone with a processor four times slower, until the first of ${WAITING} requests shows`);
+  heading(`The inbox on a phone with a processor four times slower, with ${WAITING} requests waiting`);
   const server = await startGatehouse({ pages: true });
   // An agent each, since like requests from one would be folded into a single card.
   const agents = Array.from({ length: WAITING }, (_, n) => `shop-${n}`);
@@ -32,12 +34,13 @@ export default async function run() {
     baseURL: server.url,
     viewport: { width: 390, height: 844 },
     isMobile: true,
+    userAgent: devices["Pixel 7"].userAgent,
     serviceWorkers: "block",
   });
   await signInContext(context, email);
 
   let scriptBytes;
-  const open = (network, isFirstVisit) => async () => {
+  const open = (network, isFirstVisit, selector) => async () => {
     const page = await context.newPage();
     const devTools = await context.newCDPSession(page);
     await devTools.send("Network.enable");
@@ -46,7 +49,7 @@ export default async function run() {
     await devTools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
     const milliseconds = await millisecondsOf(async () => {
       await page.goto("/inbox", { waitUntil: "commit" });
-      await page.waitForFunction(() => document.querySelector("main article button"));
+      await page.waitForFunction((selector) => document.querySelector(selector)?.checkVisibility(), selector);
     });
     const scripts = await page.evaluate(() =>
       performance
@@ -60,8 +63,9 @@ export default async function run() {
   };
 
   const visits = Object.entries(NETWORKS).flatMap(([name, network]) => [
-    [`${name}, first visit`, open(network, true)],
-    [`${name}, later visits`, open(network, false)],
+    [`${name}, first visit, readable`, open(network, true, STAGES.readable)],
+    [`${name}, first visit, usable`, open(network, true, STAGES.usable)],
+    [`${name}, later visits, usable`, open(network, false, STAGES.usable)],
   ]);
   for (const [name, times] of Object.entries(await alternate(Object.fromEntries(visits))))
     report(name, times, "ms", { atMost: 1500 });

@@ -1,7 +1,7 @@
 import type { AuthOptions } from "next-auth";
 import CredentialsProvider from "next-auth/providers/credentials";
+import { internalApi } from "@/app/internal-api";
 import { SESSION_COOKIE, SESSION_SECONDS } from "@/lib/contracts/session";
-import { internalApi } from "./internal-api";
 import { singleSignOnProviders, startProviderSession } from "./single-sign-on";
 
 /** Sessions live in the API. next-auth only carries a session's id, in an encrypted cookie. */

@@ -1,9 +1,9 @@
 import type { Profile, User } from "next-auth";
 import { encode } from "next-auth/jwt";
 import type { OAuthConfig } from "next-auth/providers/oauth";
+import { internalApi } from "@/app/internal-api";
 import { ApiError } from "@/lib/client";
 import { ASSERTION_SALT } from "@/lib/contracts/session";
-import { internalApi } from "./internal-api";
 
 const ASSERTION_SECONDS = 30;
 
