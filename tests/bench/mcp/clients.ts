@@ -58,5 +58,5 @@ export function overHttp(port, given = {}) {
       });
       sent.on("error", reject).end(JSON.stringify(message));
     });
-  return ready(send, 1000);
+  return ready(send, 3000);
 }

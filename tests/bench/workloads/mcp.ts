@@ -61,6 +61,7 @@ export default async function mcp() {
   const supergateway = [node, "--import", script("on-loopback.js"), peer("supergateway"), "--logLevel", "none"];
   const http = await added({
     direct,
+    "A bare HTTP relay": await start((port) => [node, script("http-relay.js"), port, ...echo]),
     supergateway: await start((port) => [
       ...supergateway,
       "--stdio",

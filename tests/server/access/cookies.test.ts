@@ -22,3 +22,16 @@ test("a cookie changes nothing unless the request comes from the console's own p
   expect(await statusWith({})).toBe(403);
   expect(await statusWith({ origin: api.url }, "another secret")).toBe(401);
 });
+
+test("a browser gets a long answer compressed, if it asks", async () => {
+  for (let n = 0; n < 30; n++) await api.runtimeKey([`agent-${n}`]);
+  const { sid } = await api.person(["admin"]);
+  const cookie = `${SESSION_COOKIE}=${await encode({ token: { sid }, secret: sessionSecret(api.services.secret) })}`;
+  const read = async (accepted) => {
+    const answer = await fetch(`${api.url}/api/v1/keys`, { headers: { cookie, "accept-encoding": accepted } });
+    return [answer.headers.get("content-encoding"), (await answer.json()).items.length];
+  };
+  expect(await read("br, gzip;q=0.5")).toEqual(["gzip", 30]);
+  expect(await read("gzip;q=0, br")).toEqual([null, 30]);
+  expect(await read("identity")).toEqual([null, 30]);
+});

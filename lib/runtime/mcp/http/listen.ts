@@ -10,6 +10,7 @@ import {
   validateHostHeader,
 } from "@modelcontextprotocol/server";
 import readBody from "raw-body";
+import { remembering } from "@/lib/filters/remembering";
 import { isObject } from "@/lib/policy/json";
 import { messageOf } from "@/lib/runtime/errors";
 import type { Caller } from "@/lib/runtime/mcp/caller";
@@ -49,11 +50,12 @@ export async function serveOnHttp(gateway: Gateway, options: ListenOptions): Pro
   const clients = new Clients(gateway);
   const isLoopback = /^(?:localhost|127\.0\.0\.1|::1)$/.test(host);
   const hostnames = [...localhostAllowedHostnames(), ...(publicUrl ? [publicUrl.hostname] : [])];
+  const isOwnHost = remembering((header) => validateHostHeader(header, hostnames).ok);
 
   /** Whether the request may go on. A page that a browser has open elsewhere must not reach a gateway on loopback. */
   function admits({ headers, method }: IncomingMessage, response: ServerResponse): boolean {
     const { origin } = headers;
-    if (isLoopback && !validateHostHeader(headers.host, hostnames).ok) {
+    if (isLoopback && !isOwnHost(headers.host ?? "")) {
       refuse(response, 403, "The gateway is not known by this host name. Name its address with --public-url.");
     } else if (
       origin !== undefined &&

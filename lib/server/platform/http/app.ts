@@ -9,7 +9,7 @@ import { countRequest } from "@/lib/server/monitoring/prometheus";
 import type { Services } from "@/lib/server/services";
 import { parseJson, readBytes } from "./body";
 import { Problem, validated } from "./problem";
-import { ANSWERED, respond } from "./respond";
+import { ANSWERED, respond, respondCompressed } from "./respond";
 import type { HttpContext, Route } from "./route";
 
 const API_PATH = /^\/(?:api\/(?!auth\/)|access\/v1\/|v1\/|\.well-known\/authzen|(?:healthz|readyz|metrics)(?:\?|$))/;
@@ -77,8 +77,12 @@ async function answer(services: Services, { route, params }: Match, http: HttpCo
       http,
     });
     if (result !== ANSWERED) {
-      if (endpoint.response) respond(http, endpoint.status ?? 200, JSON.stringify(result));
-      else respond(http, 204);
+      const { response, status = 200 } = endpoint;
+      // Only what is read: a new key is shown in the answer to a POST, where its size must tell nothing of it.
+      const isCompressed = person?.sessionHash && incoming.method === "GET";
+      if (!response) respond(http, 204);
+      else if (isCompressed) await respondCompressed(http, status, JSON.stringify(result));
+      else respond(http, status, JSON.stringify(result));
     }
   } catch (error) {
     refuse(http, error instanceof Problem ? error : await explain(services, error, http));
