@@ -116,3 +116,29 @@ test("runtimes past those that are listed still count as silent, and as behind t
   expect((await api.admin("GET /api/v1/audit/completeness")).silent_runtimes.count).toBe(2100);
   expect((await api.admin("GET /api/v1/controls")).items[0].not_applied).toHaveLength(2100);
 });
+
+test("what a batch shares can't multiply its size", async () => {
+  const { agent, runtime, request_id } = await openShop(api);
+  const evaluate = (characters) =>
+    runtime("POST /access/v1/evaluations", {
+      body: {
+        subject: { type: "agent", id: agent },
+        action: { name: "get_order" },
+        resource: { type: "call", id: "1", properties: { order: words(characters) } },
+        evaluations: Array(100).fill({}),
+      },
+    });
+  expect((await evaluate(1000)).evaluations).toHaveLength(100);
+  expect((await refusalOf(evaluate(50_000))).status).toBe(413);
+
+  const attributes = Object.entries({ "service.name": words(1000), request_id }).map(([key, stringValue]) => ({
+    key,
+    value: { stringValue },
+  }));
+  const spans = [{ traceId: "a".repeat(32), spanId: "b".repeat(16), startTimeUnixNano: "1" }];
+  await runtime("POST /v1/traces", {
+    body: { resourceSpans: [{ resource: { attributes }, scopeSpans: [{ spans }] }] },
+  });
+  const { events } = await api.admin("GET /api/v1/requests/{request_id}", { params: { request_id } });
+  expect(events.map(({ detail }) => detail)).toEqual([{ attributes: {} }]);
+});

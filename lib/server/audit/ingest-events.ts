@@ -6,6 +6,7 @@ import type { RuntimePrincipal } from "@/lib/server/access/principal";
 import { inTransaction, type Sql } from "@/lib/server/platform/database";
 import { describeErrors, fieldErrors, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
+import { takingTurns } from "@/lib/server/platform/turns";
 import { chain, copyEvents, type Entry, entryOf, lockStream, readBody, type StreamHead } from "./event-store";
 import { parseEvent } from "./parse-event";
 
@@ -25,7 +26,13 @@ interface Arrival {
 export const ingestEvents: Handler<"POST /api/v1/events"> = async ({ pool, bus }, { key, body }) => {
   const now = new Date();
   const onServerClock = clockCorrection(body.sent_at, now);
-  const arrivals = body.events.map((event) => receive(event, key, onServerClock));
+  const arrivals: Arrival[] = [];
+  const pause = takingTurns();
+  for (const event of body.events) {
+    arrivals.push(receive(event, key, onServerClock));
+    const turn = pause();
+    if (turn) await turn;
+  }
 
   const receipt = await inTransaction(pool, async (sql, client) => {
     const head = await lockStream(sql, body.stream, { environment: key.environment, agents: [...key.agents] }, now);

@@ -1,11 +1,14 @@
-import { type AccessAnswer, accessRequest } from "@/lib/contracts/authzen";
+import { type AccessAnswer, accessRequest, authzenEndpoints } from "@/lib/contracts/authzen";
 import { decideRequest } from "@/lib/contracts/decisions";
+import { bodyLimits } from "@/lib/contracts/endpoint";
 import { PROBLEM_STATUS } from "@/lib/contracts/problem";
 import { argumentsDigest } from "@/lib/ledger/digest";
+import { JsonGauge } from "@/lib/policy/json";
 import { requireAgent } from "@/lib/server/access/admit";
 import type { RuntimePrincipal } from "@/lib/server/access/principal";
 import { Problem, validated } from "@/lib/server/platform/http/problem";
 import type { Handler, HttpContext } from "@/lib/server/platform/http/route";
+import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 import { type Decide, deciding } from "./decide-call";
 
@@ -48,10 +51,13 @@ const STOPS_AT = { execute_all: undefined, deny_on_first_deny: false, permit_on_
 export const evaluateMany: Handler<"POST /access/v1/evaluations"> = (services, { key, body, http }) => {
   echoRequestId(http);
   const { evaluations: items = [], options, ...defaults } = body;
+  requireSmallWithDefaults(items, defaults);
   return deciding(services, key.environment, async (decide) => {
     if (items.length === 0) return evaluate(services, key, decide, defaults);
     const evaluations: AccessAnswer[] = [];
+    const pause = takingTurns();
     for (const item of items) {
+      await pause();
       const answer = await evaluate(services, key, decide, { ...defaults, ...item }).catch(asRefusal);
       evaluations.push(answer);
       if (answer.decision === STOPS_AT[options?.evaluations_semantic ?? "execute_all"]) break;
@@ -59,6 +65,16 @@ export const evaluateMany: Handler<"POST /access/v1/evaluations"> = (services, {
     return { evaluations };
   });
 };
+
+const { depth } = bodyLimits({});
+const { bytes, values } = bodyLimits(authzenEndpoints["POST /access/v1/evaluations"]);
+const batchGauge = new JsonGauge(bytes, depth, values);
+
+/** Each item is judged and logged with the defaults in it, so large defaults would cost a thousand times their size. */
+function requireSmallWithDefaults(items: object[], defaults: object): void {
+  const excess = items.length > 1 && batchGauge.faultOf(items.map((item) => ({ ...defaults, ...item })));
+  if (excess) throw new Problem("too_large", `With the defaults in each, the evaluations hold ${excess}. Send fewer.`);
+}
 
 /** In a batch, the standard has a faulty item refused by itself. */
 function asRefusal(error: unknown): AccessAnswer {

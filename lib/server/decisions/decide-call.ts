@@ -10,6 +10,7 @@ import { withinLimits } from "@/lib/server/monitoring/limits/within-limits";
 import { storable } from "@/lib/server/platform/database";
 import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
 import { longPoll } from "@/lib/server/platform/long-poll";
+import { takingTurns } from "@/lib/server/platform/turns";
 import type { Services } from "@/lib/server/services";
 import { judgeCall } from "./judge-call";
 
@@ -81,7 +82,11 @@ export const decideBatch: Handler<"POST /api/v1/decide/batch"> = (services, { ke
   for (const { agent } of body.calls) requireAgent(key, agent);
   return deciding(services, key.environment, async (decide) => {
     const items: DecideAnswer[] = [];
-    for (const call of body.calls) items.push(await decide(call));
+    const pause = takingTurns();
+    for (const call of body.calls) {
+      items.push(await decide(call));
+      await pause();
+    }
     return { items };
   });
 };

@@ -77,6 +77,8 @@ function readValue(value: unknown, depth: number): unknown {
   return stringValue ?? boolValue ?? intValue ?? doubleValue ?? null;
 }
 
+/** A resource's names are copied into each of its spans. */
+const MAX_NAME_LENGTH = 500;
 const REQUEST_ID_KEYS = ["gatehouse.request_id", "request_id", "request.id"];
 
 export function eventOfSpan(sent: z.infer<typeof span>, resource: Attributes, key: RuntimePrincipal): AuditEvent {
@@ -92,7 +94,7 @@ export function eventOfSpan(sent: z.infer<typeof span>, resource: Attributes, ke
   } = sent;
   const textOf = (name: string) => {
     const value = attributes[name] ?? resource[name];
-    return typeof value === "string" ? value : undefined;
+    return typeof value === "string" && value.length <= MAX_NAME_LENGTH ? value : undefined;
   };
   const agent = textOf("gen_ai.agent.name");
   const hasFailed = status?.code === 2 || status?.code === "STATUS_CODE_ERROR";

@@ -33,14 +33,14 @@ const MAX_ERRORS = 20;
 /** A path or a message can quote the input. */
 const MAX_WORDING = 300;
 
-/** Wording an error for each of a long list's items takes seconds. This is how zod's own `validate` stops at the first. */
-const FIRST_ERROR = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
-const formGauge = new JsonGauge(Infinity, Infinity, 1000);
-
 const plainMessages = {
   error: (issue: z.core.$ZodRawIssue) =>
     issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined,
 };
+
+/** Wording an error for each of a long list's items takes seconds. This is how zod's own `validate` stops at the first. */
+export const FIRST_ERROR = { ...plainMessages, abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
+const formGauge = new JsonGauge(Infinity, Infinity, 1000);
 
 const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
 
@@ -54,9 +54,7 @@ export function validated<Schema extends z.ZodType>(schema: Schema, input: unkno
   const quick = compiled(schema).safeParse(input, FIRST_ERROR);
   if (quick.success) return quick.data;
   const isSmall = !formGauge.faultOf(input);
-  const errors = fieldErrors(
-    schema.safeParse(input, { ...plainMessages, ...(!isSmall && FIRST_ERROR) }).error ?? quick.error,
-  );
+  const errors = fieldErrors((isSmall && schema.safeParse(input, plainMessages).error) || quick.error);
   throw new Problem("invalid_request", `The ${what} is not valid. ${describeErrors(errors)}`, { errors });
 }
 
@@ -68,7 +66,7 @@ export function fieldErrors(error: z.ZodError): FieldError[] {
 }
 
 export function describeErrors(errors: FieldError[]): string {
-  return errors.map(({ path, message }) => (path ? `${path}: ${message}.` : `${message}.`)).join(" ");
+  return errors.map(({ path, message }) => (path ? `${path}: ${message}` : message).replace(/\.?$/, ".")).join(" ");
 }
 
 /** The row, or a 404. */
