@@ -21,7 +21,7 @@ function moveClock(ms) {
 }
 
 test("a new version reaches a running task, even one that never yields, and the runtime reports it", async () => {
-  const shop = await arrange(api, { limits: "off" });
+  const shop = await arrange(api, { limits: "off", breaker: "off" });
   const { gatehouse, task } = await shop.start();
   const publishing = shop.publish(DENYING);
   while ((await ask(task)) === "ran");

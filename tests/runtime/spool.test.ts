@@ -56,7 +56,7 @@ test("a decision that can't be written stops the tool, and shows as a gap", asyn
 });
 
 test("after kill -9, other processes send every executed call's decision, once", async () => {
-  const shop = await arrange(api, { limits: "off" });
+  const shop = await arrange(api, { limits: "off", breaker: "off" });
   const writers = await Promise.all(
     [150, 301, 77].map((last) =>
       shop.program(`
