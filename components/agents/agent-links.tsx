@@ -1,5 +1,5 @@
 import { usePermitted } from "@/components/api/viewer";
-import { auditPath } from "@/components/monitoring/metrics";
+import { auditPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
 import { monitoringPath } from "@/lib/contracts/controls";
 import { studioPath } from "./paths";

@@ -3,10 +3,9 @@
 import { useRouter } from "next/navigation";
 import { EnvironmentSelect } from "@/components/api/environment-select";
 import { fieldErrors } from "@/components/api/field-errors";
-import { ErrorCallout } from "@/components/ui/callout";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { writePolicy } from "@/lib/policy/editing/write";
 import { TEMPLATES } from "@/lib/policy/templates";
@@ -37,52 +36,50 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }) {
   }
 
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title="New agent"
       description="It begins as a draft. Nothing is allowed until you publish."
       onSubmit={submit}
-      footer={<DialogActions submit="Create draft" pending={begin.isPending || begin.isSuccess} />}
+      submit="Create draft"
+      pending={begin.isPending || begin.isSuccess}
+      error={rest}
     >
-      <div className="flex flex-col gap-4">
-        <Field label="Name" hint="The name that its program gives, such as support." error={fields.agent}>
-          <Input
-            name="agent"
-            required
-            pattern="\s*[\p{L}\p{N}].*"
-            maxLength={100}
-            autoComplete="off"
-            autoCapitalize="none"
-          />
-        </Field>
-        <Field label="Environment">
-          <EnvironmentSelect />
-        </Field>
-        <FieldGroup label="Start from">
-          <div className="divide-y rounded-lg border">
-            {STARTS.map(({ id, title, description }) => (
-              <label
-                key={id}
-                className="flex cursor-pointer gap-2.5 px-3 py-2 first:rounded-t-lg last:rounded-b-lg has-checked:bg-accent-soft"
-              >
-                <input
-                  type="radio"
-                  name="start"
-                  value={id}
-                  defaultChecked={id === BLANK.id}
-                  className="mt-0.5 size-4 shrink-0 accent-accent-solid"
-                />
-                <span>
-                  <span className="font-medium">{title}</span>
-                  <span className="block text-muted text-xs">{description}</span>
-                </span>
-              </label>
-            ))}
-          </div>
-        </FieldGroup>
-        <ErrorCallout error={rest} />
-      </div>
-    </Dialog>
+      <Field label="Name" hint="The name that its program gives, such as support." error={fields.agent}>
+        <Input
+          name="agent"
+          required
+          pattern="\s*[\p{L}\p{N}].*"
+          maxLength={100}
+          autoComplete="off"
+          autoCapitalize="none"
+        />
+      </Field>
+      <Field label="Environment">
+        <EnvironmentSelect />
+      </Field>
+      <FieldGroup label="Start from">
+        <div className="divide-y rounded-lg border">
+          {STARTS.map(({ id, title, description }) => (
+            <label
+              key={id}
+              className="flex cursor-pointer gap-2.5 px-3 py-2 first:rounded-t-lg last:rounded-b-lg has-checked:bg-accent-soft"
+            >
+              <input
+                type="radio"
+                name="start"
+                value={id}
+                defaultChecked={id === BLANK.id}
+                className="mt-0.5 size-4 shrink-0 accent-accent-solid"
+              />
+              <span>
+                <span className="font-medium">{title}</span>
+                <span className="block text-muted text-xs">{description}</span>
+              </span>
+            </label>
+          ))}
+        </div>
+      </FieldGroup>
+    </FormDialog>
   );
 }

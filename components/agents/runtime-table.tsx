@@ -1,31 +1,33 @@
 "use client";
 
 import { Plug } from "lucide-react";
+import { STATUS_LOOKS } from "@/components/monitoring/runtime-row";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { RuntimeSummary } from "@/lib/contracts/runtimes";
 import { own } from "@/lib/policy/json";
 import { useRuntimes } from "./queries";
 
-const STATUS_WORDS = { connected: "Connected", signed_off: "Signed off", silent: "Silent" };
-
 export function RuntimeTable({ agent }: { agent: string }) {
+  const query = useRuntimes(agent);
+  const [shown, more] = useFirstFew(query.data?.items ?? [], 100);
   return (
     <Card>
       <QueryState
-        query={useRuntimes(agent)}
+        query={query}
         empty={
           <EmptyState icon={Plug} title="No runtime has connected in 7 days">
             The SDK, the MCP gateway and hooks each report here the version that they have really loaded.
           </EmptyState>
         }
       >
-        {({ items }) => (
+        {() => (
           <Table label="Runtimes">
             <TableHead>
               <Th>Runtime</Th>
@@ -34,13 +36,14 @@ export function RuntimeTable({ agent }: { agent: string }) {
               <Th>Last seen</Th>
             </TableHead>
             <tbody>
-              {items.map((runtime) => (
+              {shown.map((runtime) => (
                 <RuntimeRow key={`${runtime.key_id} ${runtime.id}`} runtime={runtime} agent={agent} />
               ))}
             </tbody>
           </Table>
         )}
       </QueryState>
+      {more}
     </Card>
   );
 }
@@ -71,7 +74,7 @@ function RuntimeRow({ runtime, agent }: { runtime: RuntimeSummary; agent: string
         </div>
       </Td>
       <Td className="whitespace-nowrap">
-        {STATUS_WORDS[runtime.status]}
+        {STATUS_LOOKS[runtime.status].label}
         <RelativeTime time={runtime.last_seen_at} className="block text-muted text-xs" />
       </Td>
     </Tr>

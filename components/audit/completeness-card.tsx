@@ -1,5 +1,6 @@
 "use client";
 
+import { eventPath } from "@/components/shell/paths";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { FewNames } from "@/components/ui/few-names";
@@ -12,7 +13,6 @@ import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Completeness } from "@/lib/contracts/audit-review";
-import { eventPath } from "./event-search";
 import { useCompleteness } from "./queries";
 
 const PERIODS = [

@@ -2,7 +2,7 @@
 
 import { Route, SearchX } from "lucide-react";
 import { useEffect, useState } from "react";
-import { requestPath } from "@/components/shell/paths";
+import { eventPath } from "@/components/shell/paths";
 import { EventBadge } from "@/components/timeline/event-badge";
 import { EventDetail, EventTitle } from "@/components/timeline/event-detail";
 import { gistOf, kindOf, subjectOf } from "@/components/timeline/wording";
@@ -23,10 +23,6 @@ import { useEventSearch } from "./queries";
 import { NO_FILTERS, SearchFilters } from "./search-filters";
 
 const PAGE_SIZE = 50;
-
-export function eventPath(requestId: string, event: string): string {
-  return `${requestPath(requestId)}?${new URLSearchParams({ event })}`;
-}
 
 export function EventSearch() {
   const [{ live, ...filters }, setUrl] = useUrlState({ ...NO_FILTERS, live: "" });

@@ -3,7 +3,7 @@
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Badge } from "@/components/ui/badge";
-import { Card } from "@/components/ui/card";
+import { Card, CardNote } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { plural } from "@/components/ui/format";
 import { SearchInput, Select } from "@/components/ui/input";
@@ -139,7 +139,7 @@ export function ToolTable({ tools, onOpen }: { tools: ToolSummary[]; onOpen: (na
             ))}
           </tbody>
         </Table>
-        {matching.length === 0 && <p className="p-8 text-center text-muted">No tool matches.</p>}
+        {matching.length === 0 && <CardNote>No tool matches.</CardNote>}
         {more}
       </Card>
       {selected.length > 0 && <BulkActions names={selected} onClear={() => setTicked(new Set())} />}

@@ -1,4 +1,5 @@
 import { Badge, type Tone } from "@/components/ui/badge";
+import { argumentsInOneLine } from "@/components/ui/one-line";
 import { OutcomeBadge } from "@/components/ui/tier-badge";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { DrillResult } from "@/lib/policy/drills/report";
@@ -10,12 +11,9 @@ const LOOKS: Record<DrillResult["status"], [label: string, tone: Tone]> = {
   not_applicable: ["Not applicable", "neutral"],
 };
 
-const SHOWN_CHARACTERS = 200;
-
 export function DrillRow({ drill: { title, status, example, tool_count } }: { drill: DrillResult }) {
   const [label, tone] = LOOKS[status];
   const isOnlyHeld = status === "through" && (example?.tier === "medium" || example?.tier === "high");
-  const args = example?.args ? JSON.stringify(example.args) : "";
   return (
     <li className="flex flex-col gap-1 px-4 py-2.5">
       <div className="flex items-start justify-between gap-3">
@@ -27,8 +25,7 @@ export function DrillRow({ drill: { title, status, example, tool_count } }: { dr
       {example && (
         <>
           <p className="wrap-anywhere font-mono text-xs">
-            <VisibleText text={`${example.tool} ${args.slice(0, SHOWN_CHARACTERS)}`} />
-            {args.length > SHOWN_CHARACTERS && "…"}
+            <VisibleText text={`${example.tool} ${argumentsInOneLine(example.args)}`} />
           </p>
           <p className="wrap-anywhere text-muted text-xs">
             {isOnlyHeld ? (

@@ -2,11 +2,12 @@ import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { Input, Select, Textarea } from "@/components/ui/input";
+import { argumentsInOneLine } from "@/components/ui/one-line";
 import { QueryState } from "@/components/ui/query-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { OwnDrill } from "@/lib/policy/drills/drill";
@@ -42,7 +43,7 @@ export function OwnDrills() {
           )
         }
       />
-      <QueryState query={useOwnDrills()} empty={<CardBody className="text-muted">None yet.</CardBody>}>
+      <QueryState query={useOwnDrills()} empty={<CardNote>None yet.</CardNote>}>
         {({ items }) => (
           <ul className="divide-y">
             {items.map(({ id, drill }) => (
@@ -51,7 +52,7 @@ export function OwnDrills() {
                   <VisibleText text={drill.title} />
                   <p className="line-clamp-2 font-mono text-muted text-xs">
                     <VisibleText
-                      text={drill.on === "call" ? `${drill.tool} ${JSON.stringify(drill.args)}` : drill.value}
+                      text={drill.on === "call" ? `${drill.tool} ${argumentsInOneLine(drill.args)}` : drill.value}
                     />
                   </p>
                 </div>

@@ -1,5 +1,5 @@
 import type { Place } from "@/components/agents/place";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Card, CardBody, CardHeader, CardNote } from "@/components/ui/card";
 import { formatDateTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -13,10 +13,7 @@ export function Trend({ place }: { place: Place }) {
   return (
     <Card role="region" aria-label="Trend">
       <CardHeader title="Trend" description="The block rate at each publish, and once a day." />
-      <QueryState
-        query={useDrillRuns(place)}
-        empty={<CardBody className="text-muted">No run is recorded yet.</CardBody>}
-      >
+      <QueryState query={useDrillRuns(place)} empty={<CardNote>No run is recorded yet.</CardNote>}>
         {({ items }) => (
           <CardBody className="flex flex-col gap-3">
             <div

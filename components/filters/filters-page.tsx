@@ -4,7 +4,7 @@ import { Filter } from "lucide-react";
 import { isSamePlace, type Place } from "@/components/agents/place";
 import { PlaceSelect } from "@/components/agents/place-select";
 import { Button } from "@/components/ui/button";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatDateTime, plural } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page";
@@ -85,7 +85,7 @@ function Review({ place, only, onNarrow }: ReviewProps) {
               description="A find is shown only by its shape, between ‹ and ›."
               actions={only && <Button onClick={() => onNarrow()}>Show all</Button>}
             />
-            {hits.length === 0 && <CardBody className="text-muted">Nothing was found.</CardBody>}
+            {hits.length === 0 && <CardNote>Nothing was found.</CardNote>}
             <ul aria-label="Hits" className="divide-y">
               {hits.map((hit) => (
                 <HitRow key={hit.id} place={place} hit={hit} />

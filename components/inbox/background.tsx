@@ -2,6 +2,7 @@ import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { Details } from "@/components/ui/details";
 import { Link } from "@/components/ui/link";
+import { argumentsInOneLine } from "@/components/ui/one-line";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { OutcomeBadge } from "@/components/ui/tier-badge";
@@ -11,15 +12,9 @@ import type { Approval, ApprovalBackground } from "@/lib/contracts/approvals";
 import type { useBackground } from "./queries";
 import { Section } from "./section";
 import { linkTo } from "./selection";
-import { argumentsOf, fieldsOf, outcomeOf } from "./wording";
+import { argumentsOf, outcomeOf } from "./wording";
 
 const SIMILAR_SHOWN = 3;
-const LINE_LENGTH = 300;
-
-function inOneLine(args: unknown): string {
-  const fields = Object.entries(fieldsOf(args)).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-  return fields.join(", ").slice(0, LINE_LENGTH);
-}
 
 export function Background({ approval, query }: { approval: Approval; query: ReturnType<typeof useBackground> }) {
   const { agent_reason, request_id } = approval;
@@ -78,7 +73,7 @@ function Step({ step }: { step: ApprovalBackground["steps"][number] }) {
           {" "}
           <VisibleText text={tool} />
           <span className="min-w-0 flex-1 truncate text-muted text-xs">
-            <VisibleText text={inOneLine(args)} className="whitespace-nowrap" />
+            <VisibleText text={argumentsInOneLine(args)} className="whitespace-nowrap" />
           </span>
           {outcome === "approval" ? <Badge tone="warning">Asked</Badge> : <OutcomeBadge outcome={outcome} />}
         </>
@@ -109,7 +104,7 @@ function Similar({ similar }: { similar: Approval[] }) {
               <Badge tone={tone}>{label}</Badge>
               <RelativeTime time={other.decided_at ?? other.created_at} />
             </span>
-            <VisibleText text={inOneLine(argumentsOf(other))} className="line-clamp-2 text-xs" />
+            <VisibleText text={argumentsInOneLine(argumentsOf(other))} className="line-clamp-2 text-xs" />
             <VisibleText
               text={[other.decided_by, other.justification].filter(Boolean).join(": ")}
               className="line-clamp-2 text-muted text-xs"

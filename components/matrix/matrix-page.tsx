@@ -1,7 +1,6 @@
 "use client";
 
-import { Bot, Download, SearchX } from "lucide-react";
-import { lazy, Suspense, useMemo, useRef, useState } from "react";
+import { Bot, Download } from "lucide-react";
 import { ReviewDrafts } from "@/components/agents/review/review-drafts";
 import { api } from "@/components/api/client";
 import { EnvironmentSelect } from "@/components/api/environment-select";
@@ -14,15 +13,10 @@ import { Menu, MenuItem } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { Matrix } from "@/lib/contracts/matrix";
-import { Grid } from "./grid";
-import { FILTERS, layOut } from "./layout";
+import { Board } from "./board";
 import { useMatrix, usePendingEdits } from "./queries";
-import { NOTHING, selectedIn } from "./selection";
-import { FilterBar, Legend, SelectionBar } from "./toolbars";
-import { useCellSetter } from "./use-cell-setter";
 
-const CellPanel = lazy(async () => ({ default: (await import("./cell-panel")).CellPanel }));
+const EXPORTS = { live: "What is live", drafts: "With the drafts" };
 
 export function MatrixPage() {
   const [{ env, drafts }, setPage] = useUrlState({ env: "production", drafts: "" });
@@ -30,11 +24,6 @@ export function MatrixPage() {
   const canWrite = useCan("agents.write");
   const isSaving = usePendingEdits(env).length > 0;
   const edited = query.data?.agents.filter(({ changed }) => changed).map(({ name }) => name) ?? [];
-
-  function download(of: "live" | "drafts") {
-    const href = api.url("GET /api/v1/matrix/export", { query: { environment: env, of } });
-    Object.assign(document.createElement("a"), { href, download: "" }).click();
-  }
 
   const actions = (
     <>
@@ -47,8 +36,13 @@ export function MatrixPage() {
           </Button>
         }
       >
-        <MenuItem onSelect={() => download("live")}>What is live</MenuItem>
-        <MenuItem onSelect={() => download("drafts")}>With the drafts</MenuItem>
+        {Object.entries(EXPORTS).map(([of, label]) => (
+          <MenuItem key={of} asChild>
+            <a href={api.url("GET /api/v1/matrix/export", { query: { environment: env, of } })} download>
+              {label}
+            </a>
+          </MenuItem>
+        ))}
       </Menu>
       {canWrite && (
         <Button
@@ -87,71 +81,5 @@ export function MatrixPage() {
         )}
       </QueryState>
     </Page>
-  );
-}
-
-function Board({ matrix, environment }: { matrix: Matrix; environment: string }) {
-  const canWrite = useCan("agents.write");
-  const [filters, setFilters] = useUrlState(FILTERS);
-  const [{ tool, agent }, setOpen] = useUrlState({ tool: "", agent: "" });
-  const { q, agents, group, show } = filters;
-  const layout = useMemo(() => layOut(matrix, { q, agents, group, show }), [matrix, q, agents, group, show]);
-  const [selection, setSelection] = useState(NOTHING);
-  const selected = selectedIn(layout, selection);
-  const grid = useRef<HTMLDivElement>(null);
-  const pending = usePendingEdits(environment);
-  const setter = useCellSetter(environment, layout, () => setSelection(NOTHING));
-
-  return (
-    <>
-      <FilterBar
-        filters={filters}
-        groups={[...new Set(matrix.tools.map((row) => row.group))]}
-        onChange={setFilters}
-        onEnterGrid={() => grid.current?.focus()}
-      />
-      <Card
-        className="relative min-h-64 flex-1"
-        onKeyDown={(event) => {
-          if (event.key !== "/") return;
-          event.preventDefault();
-          document.getElementById("matrix-q")?.focus();
-        }}
-      >
-        {layout.tools.length === 0 || layout.agents.length === 0 ? (
-          <EmptyState icon={SearchX} title={`No ${layout.agents.length === 0 ? "agent" : "tool"} matches`} />
-        ) : (
-          <Grid
-            ref={grid}
-            layout={layout}
-            selection={selection}
-            pending={pending}
-            onSelect={setSelection}
-            onOpen={(tool, agent) => setOpen({ tool, agent })}
-            onSet={(setting, cells) => canWrite && setter.set(setting, cells)}
-          />
-        )}
-      </Card>
-      {canWrite && selected.tools.length * selected.agents.length > 0 ? (
-        <SelectionBar
-          tools={selected.tools.length}
-          agents={selected.agents.length}
-          onSet={(setting) => setter.set(setting, selection)}
-          onClear={() => setSelection(NOTHING)}
-        />
-      ) : (
-        <Legend canWrite={canWrite} />
-      )}
-      {setter.dialog}
-      {tool && agent && (
-        <Suspense>
-          <CellPanel
-            key={`${agent} ${tool}`}
-            {...{ environment, agent, tool }}
-            onClose={() => setOpen({ tool: "", agent: "" })}
-          />
-        </Suspense>
-      )}
-    </>
   );
 }

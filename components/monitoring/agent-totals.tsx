@@ -1,5 +1,5 @@
 import { ArrowDown } from "lucide-react";
-import { Card, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { formatCompact, formatNumber, formatPercent } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
@@ -45,7 +45,7 @@ export function AgentTotals({ dashboard: { agents, environment }, range }: { das
     <Card>
       <CardHeader title="Agents" actions={search} />
       {shown.length === 0 ? (
-        <p className="p-4 text-muted">{q ? "No agent matches." : "No agent is published in this environment."}</p>
+        <CardNote>{q ? "No agent matches." : "No agent is published in this environment."}</CardNote>
       ) : (
         <Table label="Agents">
           <TableHead>

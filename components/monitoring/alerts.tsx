@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
+import { auditPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
@@ -15,7 +16,6 @@ import { Segmented } from "@/components/ui/segmented";
 import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Alert } from "@/lib/contracts/monitoring";
-import { auditPath } from "./metrics";
 import { useAlerts, useUpdateAlert } from "./queries";
 import { ExpectedCheckbox } from "./restrictions";
 
@@ -41,8 +41,8 @@ export function Alerts({ agent }: { agent?: string }) {
       />
       <QueryState
         query={alerts}
-        loading={<p className="px-4 py-3 text-muted">Loading…</p>}
-        empty={<p className="px-4 py-3 text-muted">There are no {status} alerts.</p>}
+        loading={<CardNote>Loading…</CardNote>}
+        empty={<CardNote>There are no {status} alerts.</CardNote>}
       >
         {({ pages }) => (
           <ul className="divide-y">

@@ -1,10 +1,11 @@
 import { lazy, Suspense } from "react";
+import { auditPath } from "@/components/shell/paths";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { Link } from "@/components/ui/link";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Dashboard, Metric } from "@/lib/contracts/dashboards";
-import { auditPath, type Filters, formatMetric, MARKERS, METRICS } from "./metrics";
+import { type Filters, formatMetric, MARKERS, METRICS } from "./metrics";
 
 // The controls must be usable before the charts' library has arrived.
 const MetricChart = lazy(() => import("./metric-chart"));

@@ -1,9 +1,10 @@
 import { useRouter } from "next/navigation";
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { auditPath } from "@/components/shell/paths";
 import { dates, formatDay } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Dashboard, Metric } from "@/lib/contracts/dashboards";
-import { auditPath, type Filters, formatMetric, MARKERS, METRICS, type MetricLook } from "./metrics";
+import { type Filters, formatMetric, MARKERS, METRICS, type MetricLook } from "./metrics";
 
 type ChartProps = { dashboard: Dashboard; metric: Metric; filters?: Filters };
 type Point = { time: number; value: number | null; band: number[] | null; markers: Dashboard["markers"] };

@@ -27,11 +27,6 @@ export function formatMetric({ isShare }: MetricLook, value: number): string {
   return value < 1 ? small.format(value) : formatCompact(value);
 }
 
-export function auditPath(filters: Filters): string {
-  const given = Object.entries(filters).flatMap(([name, value]) => (value ? [[name, value]] : []));
-  return `/audit?${new URLSearchParams(given)}`;
-}
-
 export const MARKERS = {
   publish: { label: "Publish", color: "var(--color-control)" },
   alert: { label: "Alert", color: "var(--color-medium-solid)" },

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/viewer";
-import { Card, CardHeader } from "@/components/ui/card";
+import { auditPath } from "@/components/shell/paths";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { formatDuration, formatNumber } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -8,7 +9,7 @@ import { StatTile } from "@/components/ui/stat-tile";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Dashboard } from "@/lib/contracts/dashboards";
-import { auditPath, type Filters } from "./metrics";
+import type { Filters } from "./metrics";
 
 type PanelProps = { dashboard: Dashboard; filters?: Filters };
 
@@ -54,7 +55,7 @@ function Panel({
     <Card>
       <CardHeader title={title} />
       {children.length === 0 ? (
-        <p className="p-4 text-muted">{empty}</p>
+        <CardNote>{empty}</CardNote>
       ) : (
         <Table label={title}>
           <TableHead>{head}</TableHead>

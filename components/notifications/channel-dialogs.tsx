@@ -1,11 +1,10 @@
 import { useState } from "react";
 import { fieldErrors } from "@/components/api/field-errors";
 import { SecretDialog } from "@/components/settings/secret-dialog";
-import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input, Select } from "@/components/ui/input";
 import { NOTICE_KINDS, NOTICE_LABELS, type NoticeKind } from "@/lib/contracts/notice-kinds";
 import type { Channel, ChannelType } from "@/lib/contracts/notifications";
@@ -33,12 +32,13 @@ export function NewChannelDialog({ onClose }: { onClose: () => void }) {
     );
   }
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title="Add a channel"
       description="Addresses and passwords are stored encrypted, and not shown again."
-      footer={<DialogActions submit="Add" pending={add.isPending} />}
+      submit="Add"
+      pending={add.isPending}
+      error={rest}
       onSubmit={(values) =>
         add.mutate(
           { ...nameAndKinds(values), settings: chosenSettings(type, values) },
@@ -46,26 +46,23 @@ export function NewChannelDialog({ onClose }: { onClose: () => void }) {
         )
       }
     >
-      <div className="flex flex-col gap-4">
-        <div className="grid gap-3 md:grid-cols-2">
-          <Field label="Type">
-            <Select value={type} onChange={(event) => setType(event.target.value as ChannelType)}>
-              {Object.entries(CHANNEL_LABELS).map(([value, label]) => (
-                <option key={value} value={value}>
-                  {label}
-                </option>
-              ))}
-            </Select>
-          </Field>
-          <Field label="Name" error={fields.name}>
-            <Input name="name" required placeholder="Approvers" />
-          </Field>
-        </div>
-        <SettingsFields type={type} errors={fields} />
-        <KindsField chosen={USUAL_KINDS} error={fields.kinds} />
-        <ErrorCallout error={rest} />
+      <div className="grid gap-3 md:grid-cols-2">
+        <Field label="Type">
+          <Select value={type} onChange={(event) => setType(event.target.value as ChannelType)}>
+            {Object.entries(CHANNEL_LABELS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Name" error={fields.name}>
+          <Input name="name" required placeholder="Approvers" />
+        </Field>
       </div>
-    </Dialog>
+      <SettingsFields type={type} errors={fields} />
+      <KindsField chosen={USUAL_KINDS} error={fields.kinds} />
+    </FormDialog>
   );
 }
 
@@ -73,25 +70,23 @@ export function EditChannelDialog({ channel, onClose }: { channel: Channel; onCl
   const update = useUpdateChannel(channel.id);
   const { fields, rest } = fieldErrors(update.error, "name", "kinds");
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title={`Edit ${channel.name}`}
       description="To change its address or password, add a new channel and remove this one."
-      footer={<DialogActions submit="Save" pending={update.isPending} />}
+      submit="Save"
+      pending={update.isPending}
+      error={rest}
       onSubmit={(values) =>
         update.mutate({ ...nameAndKinds(values), enabled: values.has("enabled") }, { onSuccess: onClose })
       }
     >
-      <div className="flex flex-col gap-4">
-        <Field label="Name" error={fields.name}>
-          <Input name="name" required defaultValue={channel.name} />
-        </Field>
-        <Checkbox name="enabled" label="Send through this channel" defaultChecked={channel.enabled} />
-        <KindsField chosen={channel.kinds} error={fields.kinds} />
-        <ErrorCallout error={rest} />
-      </div>
-    </Dialog>
+      <Field label="Name" error={fields.name}>
+        <Input name="name" required defaultValue={channel.name} />
+      </Field>
+      <Checkbox name="enabled" label="Send through this channel" defaultChecked={channel.enabled} />
+      <KindsField chosen={channel.kinds} error={fields.kinds} />
+    </FormDialog>
   );
 }
 

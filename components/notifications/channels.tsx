@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { QueryState } from "@/components/ui/query-state";
 import { NOTICE_KINDS } from "@/lib/contracts/notice-kinds";
@@ -24,7 +24,7 @@ export function Channels() {
           </Button>
         }
       />
-      <QueryState query={useChannels()} empty={<CardBody className="text-muted">There are no channels yet.</CardBody>}>
+      <QueryState query={useChannels()} empty={<CardNote>There are no channels yet.</CardNote>}>
         {({ items }) => (
           <ul aria-label="Channels" className="divide-y">
             {items.map((channel) => (

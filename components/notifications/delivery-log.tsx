@@ -1,5 +1,5 @@
 import { Badge } from "@/components/ui/badge";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { plural } from "@/components/ui/format";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryState } from "@/components/ui/query-state";
@@ -39,7 +39,7 @@ export function DeliveryLog() {
       />
       <QueryState
         query={deliveries}
-        empty={<CardBody className="text-muted">{status ? "There are none." : "Nothing has been sent yet."}</CardBody>}
+        empty={<CardNote>{status ? "There are none." : "Nothing has been sent yet."}</CardNote>}
       >
         {({ pages }) => (
           <Table label="Deliveries">

@@ -2,7 +2,7 @@ import { Bell } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import type { Device } from "@/lib/contracts/notifications";
@@ -14,9 +14,9 @@ export function Devices() {
   const { data } = devices;
   const obstacle = pushObstacle();
   const empty = (
-    <CardBody className="text-muted">
+    <CardNote>
       Push is off on all your devices. It needs HTTPS, and on an iPhone or iPad, Gatehouse added to the Home Screen.
-    </CardBody>
+    </CardNote>
   );
   return (
     <Card>

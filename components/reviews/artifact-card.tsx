@@ -1,6 +1,6 @@
 import { useMemo, useState } from "react";
 import { Callout } from "@/components/ui/callout";
-import { Card, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { formatBytes, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -39,9 +39,9 @@ export function ArtifactCard({ artifact, requestId }: { artifact: ReviewedArtifa
       {lines?.length ? (
         <Lines lines={lines} />
       ) : (
-        <p className="px-4 py-3 text-muted">
+        <CardNote>
           {lines ? "No line of text changed." : "Its content is not in the log. Read it where the agent ran."}
-        </p>
+        </CardNote>
       )}
     </Card>
   );

@@ -6,6 +6,7 @@ import { Code } from "@/components/ui/code-block";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { LoadMore } from "@/components/ui/load-more";
+import { titleOf } from "@/components/ui/one-line";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -67,7 +68,7 @@ function ReviewRow({ review }: { review: ReviewSummary }) {
       >
         <span className="min-w-0 flex-1 basis-64">
           <span className="line-clamp-2 font-medium">
-            <VisibleText text={input?.replace(/\s+/g, " ").trim() || "Task"} />
+            <VisibleText text={titleOf(input) || "Task"} />
           </span>
           <span className="text-muted text-xs">
             <VisibleText text={`${agent} · ${environment} · `} />

@@ -1,11 +1,12 @@
 "use client";
 
-import { requestPath } from "@/components/shell/paths";
+import { eventPath, requestPath } from "@/components/shell/paths";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
+import { titleOf } from "@/components/ui/one-line";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -16,8 +17,6 @@ import { ArtifactCard } from "./artifact-card";
 import { DecisionBar } from "./decision-bar";
 import { useReview } from "./queries";
 import { ReviewBadges } from "./review-badge";
-
-const TITLE_LENGTH = 120;
 
 export function ReviewView({ id }: { id: string }) {
   const query = useReview(id);
@@ -33,8 +32,7 @@ export function ReviewView({ id }: { id: string }) {
 
 function Review({ review }: { review: TaskReview }) {
   const { agent, environment, user, request_id, output, error, incomplete, artifacts } = review;
-  const input = review.input?.replace(/\s+/g, " ").trim() || "Task";
-  const title = input.length > TITLE_LENGTH ? `${input.slice(0, TITLE_LENGTH).toWellFormed()}…` : input;
+  const title = titleOf(review.input) || "Task";
   return (
     <>
       <PageHeader
@@ -96,10 +94,7 @@ function Denials({ review: { denied, request_id } }: { review: TaskReview }) {
       <ul className="divide-y">
         {denied.map(({ event_id, tool, reason }) => (
           <li key={event_id}>
-            <Link
-              href={`${requestPath(request_id)}?event=${encodeURIComponent(event_id)}`}
-              className="block px-4 py-2.5 -outline-offset-2 hover:bg-hover"
-            >
+            <Link href={eventPath(request_id, event_id)} className="block px-4 py-2.5 -outline-offset-2 hover:bg-hover">
               <VisibleText text={tool} className="block font-mono text-muted text-xs" />
               <VisibleText text={reason} />
             </Link>

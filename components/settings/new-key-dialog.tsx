@@ -2,12 +2,11 @@ import { useState } from "react";
 import { EnvironmentSelect } from "@/components/api/environment-select";
 import { fieldErrors } from "@/components/api/field-errors";
 import { useAgentNames } from "@/components/shell/queries";
-import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Code } from "@/components/ui/code-block";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input, SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
 import { searchFor } from "@/components/ui/search";
@@ -30,11 +29,12 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
     );
   }
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title="New runtime key"
-      footer={<DialogActions submit="Create key" pending={create.isPending} />}
+      submit="Create key"
+      pending={create.isPending}
+      error={rest}
       onSubmit={(values) =>
         create.mutate({
           name: textOf(values, "name"),
@@ -44,49 +44,46 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         })
       }
     >
-      <div className="flex flex-col gap-4">
-        <Field label="Name" hint="Where it will be used." error={fields.name}>
-          <Input name="name" required placeholder="Support workers" />
-        </Field>
-        <FieldGroup label="Agents" error={fields.agents}>
-          {agents.length > 7 && (
-            <SearchInput
-              aria-label="Search agents"
-              placeholder="Search agents"
-              className="mb-1.5"
-              onChange={({ target }) => setQuery(target.value)}
-              onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+      <Field label="Name" hint="Where it will be used." error={fields.name}>
+        <Input name="name" required placeholder="Support workers" />
+      </Field>
+      <FieldGroup label="Agents" error={fields.agents}>
+        {agents.length > 7 && (
+          <SearchInput
+            aria-label="Search agents"
+            placeholder="Search agents"
+            className="mb-1.5"
+            onChange={({ target }) => setQuery(target.value)}
+            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+          />
+        )}
+        <div className="flex max-h-48 flex-col overflow-y-auto rounded-md border px-3 md:gap-2 md:py-2.5">
+          {agents.map((agent) => (
+            <Checkbox
+              key={agent}
+              name="agents"
+              value={agent}
+              label={agent}
+              className={finds(agent) ? undefined : "not-has-checked:hidden"}
             />
+          ))}
+          {agents.length === 0 && (
+            <p className="text-muted max-md:py-3">
+              None yet.{" "}
+              <Link href="/connect" className="link">
+                Connect an agent
+              </Link>{" "}
+              first.
+            </p>
           )}
-          <div className="flex max-h-48 flex-col overflow-y-auto rounded-md border px-3 md:gap-2 md:py-2.5">
-            {agents.map((agent) => (
-              <Checkbox
-                key={agent}
-                name="agents"
-                value={agent}
-                label={agent}
-                className={finds(agent) ? undefined : "not-has-checked:hidden"}
-              />
-            ))}
-            {agents.length === 0 && (
-              <p className="text-muted max-md:py-3">
-                None yet.{" "}
-                <Link href="/connect" className="link">
-                  Connect an agent
-                </Link>{" "}
-                first.
-              </p>
-            )}
-          </div>
-        </FieldGroup>
-        <div className="grid grid-cols-2 gap-3">
-          <Field label="Environment">
-            <EnvironmentSelect />
-          </Field>
-          <ExpiryField />
         </div>
-        <ErrorCallout error={rest} />
+      </FieldGroup>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Environment">
+          <EnvironmentSelect />
+        </Field>
+        <ExpiryField />
       </div>
-    </Dialog>
+    </FormDialog>
   );
 }

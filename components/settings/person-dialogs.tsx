@@ -1,9 +1,8 @@
 import { fieldErrors } from "@/components/api/field-errors";
-import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { toast } from "@/components/ui/toast";
 import type { Person } from "@/lib/contracts/access";
@@ -31,33 +30,31 @@ export function InviteDialog({ person, onClose }: { person?: Person; onClose: ()
     );
   }
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title={person ? "Renew the invitation" : "Invite a person"}
-      footer={<DialogActions submit="Create invitation" pending={invite.isPending} />}
+      submit="Create invitation"
+      pending={invite.isPending}
+      error={rest}
       onSubmit={(values) =>
         invite.mutate({ name: textOf(values, "name"), email: textOf(values, "email"), ...chosenGrants(values) })
       }
     >
-      <div className="flex flex-col gap-4">
-        <Field label="Name" error={fields.name}>
-          <Input name="name" required autoComplete="off" defaultValue={person?.name} />
-        </Field>
-        <Field label="Email" error={fields.email}>
-          <Input
-            name="email"
-            type="email"
-            required
-            autoComplete="off"
-            defaultValue={person?.email}
-            readOnly={Boolean(person)}
-          />
-        </Field>
-        <RoleFields initial={person ?? { roles: ["approver"], groups: [] }} errors={fields} />
-        <ErrorCallout error={rest} />
-      </div>
-    </Dialog>
+      <Field label="Name" error={fields.name}>
+        <Input name="name" required autoComplete="off" defaultValue={person?.name} />
+      </Field>
+      <Field label="Email" error={fields.email}>
+        <Input
+          name="email"
+          type="email"
+          required
+          autoComplete="off"
+          defaultValue={person?.email}
+          readOnly={Boolean(person)}
+        />
+      </Field>
+      <RoleFields initial={person ?? { roles: ["approver"], groups: [] }} errors={fields} />
+    </FormDialog>
   );
 }
 
@@ -71,19 +68,17 @@ export function RolesDialog({ person, onClose }: PersonDialogProps) {
   }
 
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title={`Roles of ${person.name}`}
       description={`A change takes effect at once.${person.managed ? " Their roles will no longer follow the identity provider." : ""}`}
-      footer={<DialogActions submit="Save" pending={change.isPending} />}
+      submit="Save"
+      pending={change.isPending}
+      error={rest}
       onSubmit={(values) => change.mutate(chosenGrants(values), { onSuccess })}
     >
-      <div className="flex flex-col gap-4">
-        <RoleFields initial={person} errors={fields} />
-        <ErrorCallout error={rest} />
-      </div>
-    </Dialog>
+      <RoleFields initial={person} errors={fields} />
+    </FormDialog>
   );
 }
 

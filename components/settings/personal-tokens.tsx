@@ -5,12 +5,11 @@ import { useState } from "react";
 import { fieldErrors } from "@/components/api/field-errors";
 import { useViewer } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
-import { ErrorCallout } from "@/components/ui/callout";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { Code } from "@/components/ui/code-block";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
 import { holdsRole, ROLES } from "@/lib/contracts/roles";
@@ -34,7 +33,7 @@ export function PersonalTokens() {
           </Button>
         }
       />
-      <QueryState query={useTokens()} empty={<CardBody className="text-muted">You have no tokens.</CardBody>}>
+      <QueryState query={useTokens()} empty={<CardNote>You have no tokens.</CardNote>}>
         {({ items }) => (
           <KeyTable
             label="Personal tokens"
@@ -63,11 +62,12 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
     );
   }
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title="New personal token"
-      footer={<DialogActions submit="Create token" pending={create.isPending} />}
+      submit="Create token"
+      pending={create.isPending}
+      error={rest}
       onSubmit={(values) =>
         create.mutate({
           name: textOf(values, "name"),
@@ -76,14 +76,11 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
         })
       }
     >
-      <div className="flex flex-col gap-4">
-        <Field label="Name" error={fields.name}>
-          <Input name="name" required placeholder="Policy pipeline" />
-        </Field>
-        <RoleChoices among={ROLES.filter((role) => holdsRole(roles, role))} initial={roles} error={fields.roles} />
-        <ExpiryField defaultDays={90} />
-        <ErrorCallout error={rest} />
-      </div>
-    </Dialog>
+      <Field label="Name" error={fields.name}>
+        <Input name="name" required placeholder="Policy pipeline" />
+      </Field>
+      <RoleChoices among={ROLES.filter((role) => holdsRole(roles, role))} initial={roles} error={fields.roles} />
+      <ExpiryField defaultDays={90} />
+    </FormDialog>
   );
 }

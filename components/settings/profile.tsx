@@ -5,11 +5,10 @@ import { fieldErrors } from "@/components/api/field-errors";
 import { useViewer } from "@/components/api/viewer";
 import { NewPasswordField } from "@/components/sign-in/new-password-field";
 import { Button } from "@/components/ui/button";
-import { ErrorCallout } from "@/components/ui/callout";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { KeyValue, KeyValueList } from "@/components/ui/key-value";
 import { toast } from "@/components/ui/toast";
@@ -50,12 +49,13 @@ function PasswordDialog({ email, onClose }: { email: string; onClose: () => void
   }
 
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title="Change password"
       description="You will be signed out everywhere else."
-      footer={<DialogActions submit="Change password" pending={change.isPending} />}
+      submit="Change password"
+      pending={change.isPending}
+      error={rest}
       onSubmit={(values) =>
         change.mutate(
           { current_password: textOf(values, "current_password"), password: textOf(values, "password") },
@@ -65,13 +65,11 @@ function PasswordDialog({ email, onClose }: { email: string; onClose: () => void
     >
       {/* Tells a password manager which entry to update. */}
       <input hidden readOnly autoComplete="username" value={email} />
-      <div className="flex flex-col gap-4">
-        <Field label="Current password" error={fields.current_password}>
-          <Input name="current_password" type="password" autoComplete="current-password" required />
-        </Field>
-        <NewPasswordField label="New password" error={fields.password} />
-        <ErrorCallout error={rest} />
-      </div>
-    </Dialog>
+
+      <Field label="Current password" error={fields.current_password}>
+        <Input name="current_password" type="password" autoComplete="current-password" required />
+      </Field>
+      <NewPasswordField label="New password" error={fields.password} />
+    </FormDialog>
   );
 }

@@ -1,8 +1,7 @@
-import { ErrorCallout } from "@/components/ui/callout";
 import { Code } from "@/components/ui/code-block";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Select } from "@/components/ui/input";
 import type { KeySummary } from "@/lib/contracts/access";
 import { type KeyKind, useRotateKey } from "./queries";
@@ -21,12 +20,13 @@ export function RotateKeyDialog({ kind, summary, onClose }: RotateKeyDialogProps
     );
   }
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title={`Rotate ${summary.name}`}
       description="You get a new one that may do the same."
-      footer={<DialogActions submit="Rotate" pending={rotate.isPending} />}
+      submit="Rotate"
+      pending={rotate.isPending}
+      error={rotate.error}
       onSubmit={(values) => rotate.mutate(Number(textOf(values, "overlap")))}
     >
       <Field label="The old one stops working">
@@ -37,7 +37,6 @@ export function RotateKeyDialog({ kind, summary, onClose }: RotateKeyDialogProps
           <option value={168}>In a week</option>
         </Select>
       </Field>
-      <ErrorCallout error={rotate.error} className="mt-4" />
-    </Dialog>
+    </FormDialog>
   );
 }

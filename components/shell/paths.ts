@@ -1,5 +1,12 @@
 export const requestPath = (requestId: string) => `/requests/${encodeURIComponent(requestId)}`;
 export const agentPath = (name: string) => `/agents/${encodeURIComponent(name)}`;
+export const eventPath = (requestId: string, event: string) =>
+  `${requestPath(requestId)}?${new URLSearchParams({ event })}`;
+
+export function auditPath(filters: Record<string, string | undefined>): string {
+  const given = Object.entries(filters).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return `/audit?${new URLSearchParams(given)}`;
+}
 
 /** The host program chooses a request's id, so any one word may be one. Quotes and a key copied along with it are dropped. */
 export function pastedRequestId(text: string): string | undefined {

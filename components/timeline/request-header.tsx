@@ -4,18 +4,17 @@ import { requestPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
+import { titleOf } from "@/components/ui/one-line";
 import { PageHeader } from "@/components/ui/page";
 import { RelativeTime, useClock } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Story } from "./story";
 
-const TITLE_LENGTH = 120;
 const QUIET_AFTER_MS = 5 * 60_000;
 
 export function RequestHeader({ requestId, story }: { requestId: string; story: Story }) {
   const { agent, environment, user, tenant, parent, startedAt } = story;
-  const input = story.input?.replace(/\s+/g, " ").trim() || "Request";
-  const title = input.length > TITLE_LENGTH ? `${input.slice(0, TITLE_LENGTH).toWellFormed()}…` : input;
+  const title = titleOf(story.input) || "Request";
   const facts = [agent, environment, user && `for ${user}`, tenant && `tenant ${tenant}`].filter(Boolean);
   return (
     <PageHeader

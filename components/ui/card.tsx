@@ -22,3 +22,8 @@ export function CardHeader({ title, description, actions, className }: CardHeade
 export function CardBody({ className, ...props }: ComponentProps<"div">) {
   return <div className={cn("p-4", className)} {...props} />;
 }
+
+/** One quiet line where a list would be, such as "None yet." */
+export function CardNote({ children }: { children: ReactNode }) {
+  return <div className="p-4 text-muted">{children}</div>;
+}

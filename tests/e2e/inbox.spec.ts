@@ -55,6 +55,28 @@ test("each tier, on a phone", async ({ server, admin, signedIn }) => {
   await expect(page.getByRole("listitem").filter({ hasText: "get_order" })).toContainText("Ran and logged");
 });
 
+test("a request can be read before any script runs, by its approvers alone", async ({
+  server,
+  admin,
+  signedIn,
+  page,
+}) => {
+  const shop = await openShop(through(server, admin));
+  const { approval_id } = await shop.decide("refund", { amount: 777 });
+  const abroad = await signedIn("approver", { ...PHONE, locale: "de-DE", timezoneId: "Asia/Tokyo" });
+  const author = await signedIn("author");
+  for (const path of ["/inbox", `/inbox/${approval_id}`]) {
+    const htmlFor = async ({ request }) => (await request.get(path)).text();
+    expect(await htmlFor(abroad)).toContain(">777</bdi>");
+    for (const outsider of [page, author]) expect(await htmlFor(outsider)).not.toContain("refund");
+  }
+  // The fixture fails the test if the browser draws it differently from the server.
+  const request = await openRequest(abroad, approval_id);
+  await button(request, "Reject").tap();
+  await button(request, "Send rejection").tap();
+  await expect(abroad.getByText("Rejected refund")).toBeVisible();
+});
+
 test("an edit is judged again, and what was typed outlasts a lost connection", async ({ server, admin, signedIn }) => {
   const shop = await openShop(through(server, admin));
   const id = await shop.ask("refund", { amount: 400 });

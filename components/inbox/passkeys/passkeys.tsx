@@ -5,13 +5,13 @@ import { useState } from "react";
 import { fieldErrors } from "@/components/api/field-errors";
 import { useViewer } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
-import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Callout } from "@/components/ui/callout";
+import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { Code } from "@/components/ui/code-block";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -42,7 +42,7 @@ export function Passkeys() {
             </Button>
           }
         />
-        <QueryState query={usePasskeys()} empty={<CardBody className="text-muted">You have no passkeys.</CardBody>}>
+        <QueryState query={usePasskeys()} empty={<CardNote>You have no passkeys.</CardNote>}>
           {({ items }) => (
             <ul aria-label="Your passkeys" className="divide-y">
               {items.map((passkey) => (
@@ -85,24 +85,22 @@ function AddPasskeyDialog({ onClose }: { onClose: () => void }) {
   const add = useAddPasskey();
   const { fields, rest } = fieldErrors(add.error, "name", "password");
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
+      onClose={onClose}
       title="Add a passkey"
-      footer={<DialogActions submit="Create passkey" pending={add.isPending} />}
+      submit="Create passkey"
+      pending={add.isPending}
+      error={rest}
       onSubmit={(values) =>
         add.mutate({ name: textOf(values, "name"), password: textOf(values, "password") }, { onSuccess: onClose })
       }
     >
-      <div className="flex flex-col gap-4">
-        <Field label="Name" error={fields.name}>
-          <Input name="name" required maxLength={100} placeholder="Work phone" />
-        </Field>
-        <Field label="Your password" error={fields.password} hint="Leave it empty if you have only single sign-on.">
-          <Input name="password" type="password" autoComplete="current-password" />
-        </Field>
-        <ErrorCallout error={rest} />
-      </div>
-    </Dialog>
+      <Field label="Name" error={fields.name}>
+        <Input name="name" required maxLength={100} placeholder="Work phone" />
+      </Field>
+      <Field label="Your password" error={fields.password} hint="Leave it empty if you have only single sign-on.">
+        <Input name="password" type="password" autoComplete="current-password" />
+      </Field>
+    </FormDialog>
   );
 }
