@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, ShieldPlus } from "lucide-react";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/viewer";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Link } from "@/components/ui/link";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -23,6 +23,13 @@ export function DeniedCallActions({ event }: { event: AuditEvent }) {
   const test = useMutation({ mutationFn: () => api("POST /api/v1/drafts/{environment}/{agent}/tests", request), meta });
   const isDenied = type === "decision" && (event.observed ?? event).outcome === "deny";
   if (!useCan("agents.write") || !isDenied || !agent || !environment || !tool) return null;
+  if (event.rule?.startsWith("guardrails.")) {
+    return (
+      <ButtonLink href="/settings/guardrails" size="sm" className="self-start">
+        Open the guardrails
+      </ButtonLink>
+    );
+  }
 
   return (
     <div className="flex flex-col gap-2">

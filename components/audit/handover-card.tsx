@@ -35,7 +35,7 @@ export function HandoverCard() {
           , and need no account. Send this command apart from the files, since its fingerprint is what they trust.
         </p>
         <CodeBlock
-          code={`npx --yes --package ./gatehouse-runtime.tgz gatehouse verify EXPORT.jsonl --fingerprint ${fingerprint}`}
+          code={`npx --yes --package ./gatehouse-runtime.tgz gatehouse verify gatehouse-audit-*.jsonl --fingerprint ${fingerprint}`}
           label="verify command"
         />
       </CardBody>

@@ -57,7 +57,7 @@ export function gatewayPolicy(agent: string): string {
 description: Uses MCP servers through the gateway
 
 # These grant no tool. They say which files a granted one may name, in the folder that its server was given.
-read: { low: ["**"] }
+read: { low: ["**"], deny: ["**/credentials.json"] }
 write: { medium: ["**"] }
 
 # A tool that is not listed is denied.

@@ -127,7 +127,7 @@ function Panels({ dashboard, agent, range }: { dashboard: Dashboard; agent?: str
       )}
       {learning && (
         <Callout tone="accent" title="Still learning what is normal">
-          It needs {learning.of_days} days and {plural(learning.of_calls, "call")}, and has seen{" "}
+          It needs {learning.of_days} days and {plural(learning.of_calls, "call")}, and has learned from{" "}
           {plural(learning.days, "day")} and {plural(learning.calls, "call")}.{" "}
           {dashboard.breaker !== "off" && "Until then, fixed thresholds apply."}
         </Callout>

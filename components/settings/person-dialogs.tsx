@@ -1,4 +1,5 @@
 import { fieldErrors } from "@/components/api/field-errors";
+import { Code } from "@/components/ui/code-block";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
@@ -26,6 +27,13 @@ export function InviteDialog({ person, onClose }: { person?: Person; onClose: ()
         onClose={onClose}
       >
         Send this link to {invite.data.email}. It works once, for 7 days.
+        {new URL(invite.data.invitation_url).hostname === "localhost" && (
+          <>
+            {" "}
+            It opens only on this machine. For a phone, serve Gatehouse over HTTPS and set{" "}
+            <Code>GATEHOUSE_PUBLIC_URL</Code>.
+          </>
+        )}
       </SecretDialog>
     );
   }

@@ -19,6 +19,7 @@ import type { Tone } from "@/components/ui/badge";
 import { plural } from "@/components/ui/format";
 import { hasFailed } from "@/lib/ledger/calls";
 import type { EventType, StoredEvent } from "@/lib/ledger/event";
+import { isObject } from "@/lib/policy/json";
 import { ADMIN_ACTIONS } from "./admin-actions";
 
 export const KINDS: Record<EventType, { label: string; Icon: LucideIcon }> = {
@@ -101,7 +102,13 @@ function gistParts(event: StoredEvent): (string | false | undefined)[] {
         ? [inBrief(event.args).slice(0, GIST_LENGTH / 3), reason]
         : [inBrief(event.args) || reason];
     case "result":
-      return [event.error ?? inBrief(excerptValue(event.excerpt))];
+      return [event.error ?? resultInBrief(event.excerpt)];
+    case "approval":
+      return [
+        actor,
+        text ?? reason,
+        Number(detail?.quorum) > 1 && `${detail?.approvals} of ${detail?.quorum} approvals`,
+      ];
     case "filter":
       return [`${event.rule ?? "A filter"} in the ${detail?.direction === "out" ? "arguments" : "result"}`];
     case "note":
@@ -125,6 +132,13 @@ export function excerptValue(excerpt: string | undefined): unknown {
   } catch {
     return excerpt;
   }
+}
+
+/** An MCP result is an envelope, and what it says is its first text. */
+function resultInBrief(excerpt: string | undefined): string {
+  const value = excerptValue(excerpt);
+  const [first] = isObject(value) && Array.isArray(value.content) ? value.content : [];
+  return inBrief(isObject(first) && typeof first.text === "string" ? first.text : value);
 }
 
 function inBrief(value: unknown, isNested = false): string {

@@ -12,5 +12,6 @@ test("the gateway's starter policy allows nothing, until granting a file tool is
   const granted = compilePolicy({ ...starter.document, tools });
   expect(tierOf(granted, "files/read_text_file", { path: "plan.md" })).toBe("low");
   expect(tierOf(granted, "files/write_file", { path: "plan.md", content: "" })).toBe("medium");
-  expect(tierOf(granted, "files/read_text_file", { path: "/etc/passwd" })).toBe("deny");
+  for (const path of ["/etc/passwd", "keys/credentials.json"])
+    expect(tierOf(granted, "files/read_text_file", { path })).toBe("deny");
 });
