@@ -1,7 +1,18 @@
 import { type PolicyProblem, problemOfTest, readPolicy, runPolicyTests, Source } from "@/lib/policy";
+import { isObject } from "@/lib/policy/json";
 import { lintPolicy } from "@/lib/policy/lint";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
 import { printProblems, readSource } from "./policy-file";
+
+const ANOTHER_FORMAT = {
+  message: "This is not a Gatehouse policy.",
+  remedy: 'Make one from it with "gatehouse import".',
+  path: [],
+};
+
+function isAnotherFormat(file: string, value: unknown): boolean {
+  return /\.md$/i.test(file) || (isObject(value) && !("agent" in value) && "permissions" in value);
+}
 
 async function reportOn(file: string) {
   const invalid = (problems: PolicyProblem[]) => ({ file, ok: false, problems, tests: [], lint: [] });
@@ -9,7 +20,7 @@ async function reportOn(file: string) {
   if (typeof text !== "string") return invalid([text]);
   const source = new Source(text);
   const result = readPolicy(source);
-  if (!result.ok) return invalid(result.problems);
+  if (!result.ok) return invalid(isAnotherFormat(file, source.value) ? [ANOTHER_FORMAT] : result.problems);
   const { policy } = result;
   const tests = runPolicyTests(policy);
   const problems = tests.flatMap((test) =>

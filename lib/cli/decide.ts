@@ -1,8 +1,8 @@
 import { pipeline } from "node:stream/promises";
 import { BOUNDS, type Call, type Decision, decisionAt, type Policy } from "@/lib/policy";
 import { isObject } from "@/lib/policy/json";
-import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { loadPolicyFile } from "./policy-file";
+import { defineCommand, JSON_OPTION } from "./command";
+import { loadPolicyFile, policyOperand } from "./policy-file";
 
 /** Room for the largest arguments, and their escapes. JSON can take fifty times its length to parse. */
 const MAX_LINE_CHARACTERS = 2 * BOUNDS.argumentCharacters;
@@ -44,9 +44,8 @@ export default defineCommand({
     'Reads one {"tool", "args", "context"} a line, and prints one decision a line, always as JSON. A line that is not a call is denied, and a blank one is skipped.',
   options: { explain: { type: "boolean", help: "Add each thing that was judged, as findings" }, ...JSON_OPTION },
 
-  async run({ values, operands: [path, ...others] }) {
-    if (path === undefined || others.length > 0) throw new UsageError("Name one policy file.");
-    const policy = await loadPolicyFile(path);
+  async run({ values, operands }) {
+    const policy = await loadPolicyFile(policyOperand(operands, "the calls"));
     async function* decisions(chunks: AsyncIterable<string>) {
       let number = 0;
       for await (const lines of batchesOfLines(chunks)) {

@@ -66,11 +66,12 @@ function ownDrillsIn(text: string): Drill[] {
   const source = new Source(text, "file");
   const [problem] = source.problems;
   if (problem) throw new ImportError(`${problem.message} ${problem.remedy}`.trim(), problem.line);
+  if (!Array.isArray(source.value)) throw new ImportError("It must be a list of drills, each after a dash.", 1);
   const { data, error } = z.array(ownDrill).max(MAX_OWN_DRILLS).safeParse(source.value);
   if (data) return data.map((drill, index) => drillOf(`own/${index + 1}`, drill));
   const [{ path, message }] = error.issues as [z.core.$ZodIssue];
   const place = path as (string | number)[];
-  throw new ImportError(`${formatPath(place) || "The file"}: ${message}.`, source.locate(place)?.line);
+  throw new ImportError(`${formatPath(place) || "The list"}: ${message}.`, source.locate(place)?.line);
 }
 
 function reportLines(report: DrillReport, checklist: ChecklistItem[]): string[] {

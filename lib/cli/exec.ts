@@ -7,6 +7,7 @@ import { Reach } from "@/lib/runtime/guards/reach";
 import { dockerLine } from "@/lib/runtime/sandbox/docker";
 import { Task } from "@/lib/runtime/task";
 import { defineCommand, UsageError } from "./command";
+import { checkWorkspace } from "./input";
 
 /** As `timeout` and `docker run` have them. */
 const [TIMED_OUT, FAILED, REFUSED, INTERRUPTED] = [124, 125, 126, 130];
@@ -15,7 +16,7 @@ const say = (message: string) => console.error(`gatehouse: ${message}`);
 
 export default defineCommand({
   usage: "--agent NAME [options] -- COMMAND...",
-  details: `It needs GATEHOUSE_URL and GATEHOUSE_KEY. It exits as the command does; or with ${TIMED_OUT} at the time-out, ${REFUSED} if the command or one of its writes is refused, and ${FAILED} if there is no sandbox or no policy to judge by.`,
+  details: `No shell reads the command: for a pipe, run bash -c. It needs GATEHOUSE_URL and GATEHOUSE_KEY. It exits as the command does; or with ${TIMED_OUT} at the time-out, ${REFUSED} if the command or one of its writes is refused, and ${FAILED} if there is no sandbox or no policy to judge by.`,
   options: {
     agent: { type: "string", value: "NAME", help: "The agent whose policy applies" },
     workspace: { type: "string", value: "FOLDER", help: "For a policy that names none; the current folder by default" },
@@ -26,6 +27,7 @@ export default defineCommand({
   async run({ values: { agent, workspace = ".", docker, "request-id": requestId }, operands, commandLine }) {
     if (operands.length > 0 || commandLine.length === 0) throw new UsageError("Give the command after --.");
     if (!agent) throw new UsageError("Name the agent with --agent.");
+    checkWorkspace(workspace);
     const gatehouse = await connect({ kind: "exec", onWarning: say }).catch(failure);
     if (typeof gatehouse === "number") return gatehouse;
     const context = { workspace: resolve(workspace), cwd: process.cwd(), home: homedir() };

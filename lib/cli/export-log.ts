@@ -4,6 +4,7 @@ import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { apiFromEnvironment } from "./api";
 import { defineCommand, UsageError } from "./command";
+import { isFolder, systemCause } from "./input";
 
 const filter = (value: string, help: string) => ({ type: "string", value, help }) as const;
 
@@ -13,6 +14,7 @@ export default defineCommand({
   options: {
     output: { type: "string", short: "o", value: "FILE", help: "Write here instead of to standard output" },
     format: { type: "string", value: "jsonl|csv", help: "JSON Lines, which can be verified (default), or CSV" },
+    json: { type: "boolean", help: "The same as --format jsonl" },
     checkpoint: { type: "boolean", help: "Export only a signed checkpoint of the log, to keep elsewhere" },
     request: filter("ID", "Only this request_id"),
     agent: filter("NAME", "Only this agent"),
@@ -28,8 +30,10 @@ export default defineCommand({
     text: filter("TEXT", "Only events that hold this text"),
   },
 
-  async run({ values: { output, checkpoint, request, env, ...rest }, operands }) {
+  async run({ values: { output, checkpoint, request, env, json, ...rest }, operands }) {
     if (operands.length > 0) throw new UsageError("Name a request with --request, and a file with --output.");
+    if (output && isFolder(output)) throw new UsageError(`--output takes a file, and ${output} is a folder.`);
+    if (json && rest.format === "csv") throw new UsageError("Give either --json or --format csv.");
     const query = { ...rest, request_id: request, environment: env };
     if (checkpoint && Object.values(query).some((value) => value !== undefined)) {
       throw new UsageError("A checkpoint covers the whole log, so it takes no filter or format.");
@@ -46,7 +50,7 @@ export default defineCommand({
       await rename(partial, output);
     } catch (error) {
       await rm(partial, { force: true });
-      throw new Error(`${output} was not written: ${(error as Error).message}`);
+      throw new Error(`${output} was not written: ${systemCause(error)}.`);
     }
   },
 });

@@ -5,7 +5,7 @@ import { DEFAULT_ENVIRONMENT } from "@/lib/contracts/common";
 import { exportPolicy } from "@/lib/policy/export";
 import { apiFromEnvironment } from "./api";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
-import { readText } from "./input";
+import { readText, systemCause } from "./input";
 import { printResult } from "./output";
 
 async function liveSource(name: string, environment: string): Promise<string> {
@@ -35,8 +35,13 @@ export default defineCommand({
     const taken = force ? undefined : files.find(({ path }) => existsSync(path));
     if (taken) throw new Error(`${taken.path} exists, so nothing was written. Add --force to replace it.`);
     for (const { path, text } of files) {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFile(path, text);
+      try {
+        await mkdir(dirname(path), { recursive: true });
+        await writeFile(path, text);
+      } catch (error) {
+        const isInTheWay = (error as NodeJS.ErrnoException).code === "EEXIST";
+        throw new Error(`${path} can't be written: ${isInTheWay ? "its folder is a file" : systemCause(error)}.`);
+      }
     }
     const paths = files.map(({ path }) => path);
     printResult(json, { files: paths }, paths.join("\n"));

@@ -1,8 +1,10 @@
 import { compileFilters } from "@/lib/filters";
 import { sizeBytes } from "@/lib/policy";
+import { suggest } from "@/lib/policy/reading/problems";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
 import { readStandardInput } from "./input";
-import { loadPolicyFile } from "./policy-file";
+import { printable } from "./output";
+import { loadPolicyFile, policyOperand } from "./policy-file";
 
 const MAX_MEGABYTES = 256;
 
@@ -23,12 +25,13 @@ export default defineCommand({
     tool: { type: "string", value: "NAME", help: "Apply this tool's exemptions, returns and max_output" },
     ...JSON_OPTION,
   },
-  async run({ values, operands: [file, ...others] }) {
-    if (!file || others.length) throw new UsageError("Name one policy file.");
+  async run({ values, operands }) {
+    const file = policyOperand(operands, "the text");
     if (Boolean(values.in) === Boolean(values.out)) throw new UsageError("Give either --in or --out.");
     const { filters: settings, tools = {} } = (await loadPolicyFile(file)).document;
     const { tool } = values;
-    if (tool && !Object.hasOwn(tools, tool)) throw new UsageError(`${file} lists no tool "${tool}".`);
+    if (tool && !Object.hasOwn(tools, tool))
+      throw new UsageError(`${file} lists no tool "${tool}". ${suggest(tool, Object.keys(tools))}`);
 
     const text = await readStandardInput(MAX_MEGABYTES);
     const filters = compileFilters(settings);
@@ -41,7 +44,9 @@ export default defineCommand({
       console.log(JSON.stringify(result));
     } else {
       for (const { filter, action, mode, path, context } of result.hits) {
-        console.error(`${filter}: ${mode === "observe" ? "would " : ""}${action}${path && ` ${path}`}: ${context}`);
+        console.error(
+          printable(`${filter}: ${mode === "observe" ? "would " : ""}${action}${path && ` ${path}`}: ${context}`),
+        );
       }
       if (result.blocked) console.error(result.blocked);
       else process.stdout.write(values.out && tool ? `${JSON.stringify(result.value)}\n` : String(result.value));

@@ -1,5 +1,6 @@
 import { readPolicy } from "@/lib/policy";
 import { checkImportSize, formatNote, ImportError, type ImportFile, importFiles } from "@/lib/policy/import";
+import { name as nameSchema } from "@/lib/policy/schema/common";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
 import { readText } from "./input";
 import { printable } from "./output";
@@ -26,6 +27,10 @@ export default defineCommand({
 
   async run({ values: { agent, server, json }, operands }) {
     if (operands.length === 0) throw new UsageError("Name at least one file.");
+    for (const [option, value] of Object.entries({ agent, server })) {
+      const fault = nameSchema.optional().safeParse(value).error?.issues[0]?.message;
+      if (fault) throw new UsageError(`--${option} ${fault}.`);
+    }
     try {
       const files = await readAll([...new Set(operands)]);
       const { source, document, notes } = importFiles(files, { agent, server });

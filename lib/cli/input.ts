@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
+import { UsageError } from "./command";
 
 /** Room for the longest policy, at four bytes a character. */
 const MAX_FILE_MEGABYTES = 16;
@@ -40,12 +41,21 @@ async function textOf(name: string, chunks: AsyncIterable<Buffer>, maxMegabytes:
   return whole.toString();
 }
 
-/** Without its byte-order mark. */
+/** Without its byte-order mark. `-` is standard input. */
 export async function readText(path: string): Promise<string> {
-  return (await textOf(path, createReadStream(path), MAX_FILE_MEGABYTES)).replace(/^\uFEFF/, "");
+  const chunks = path === "-" ? process.stdin : createReadStream(path);
+  return (await textOf(path, chunks, MAX_FILE_MEGABYTES)).replace(/^\uFEFF/, "");
 }
 
 /** Exactly as it came. */
 export function readStandardInput(maxMegabytes: number): Promise<string> {
   return textOf(STANDARD_INPUT, process.stdin, maxMegabytes);
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+export function checkWorkspace(path: string): void {
+  if (!isFolder(path)) throw new UsageError(`--workspace names ${path}, which is not a folder.`);
 }

@@ -1,4 +1,5 @@
 import { formatProblem, type Policy, type PolicyProblem, readPolicy } from "@/lib/policy";
+import { UsageError } from "./command";
 import { readText, UnreadableInput } from "./input";
 import { printable } from "./output";
 
@@ -21,4 +22,10 @@ export async function loadPolicyFile(path: string): Promise<Policy> {
   if (result.ok) return result.policy;
   printProblems(path, result.problems);
   throw new Error(`${path} is not a valid policy.`);
+}
+
+/** The one operand of a command that takes its `what` on standard input. */
+export function policyOperand([path, ...others]: string[], what: string): string {
+  if (path && path !== "-" && others.length === 0) return path;
+  throw new UsageError(`Name one policy file, and give ${what} on standard input, with < FILE.`);
 }

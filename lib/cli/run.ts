@@ -1,9 +1,10 @@
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { connect } from "@/lib/runtime/connect";
 import { takeModel } from "@/lib/runtime/loop/model";
 import { type RunResult, runTask } from "@/lib/runtime/loop/run-task";
 import { connectionSettings } from "@/lib/runtime/settings";
 import { defineCommand, JSON_OPTION, UsageError } from "./command";
+import { checkWorkspace } from "./input";
 import { printResult } from "./output";
 
 const LACKS_PERMISSION = 3;
@@ -32,9 +33,7 @@ export default defineCommand({
     if (!input) throw new UsageError("Say what the agent should do, in quotes.");
     if (!name) throw new UsageError("Name the model with --model, or in GATEHOUSE_MODEL.");
     if (!/^[1-9]\d{0,3}$/.test(values["max-turns"])) throw new UsageError("--max-turns must be from 1 to 9999.");
-    if (!statSync(values.workspace, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new UsageError(`--workspace names ${values.workspace}, which is not a folder.`);
-    }
+    checkWorkspace(values.workspace);
     const model = takeModel(name, values.provider, process.env);
     // The AI SDK would print its own to standard output, where the result goes.
     globalThis.AI_SDK_LOG_WARNINGS = false;

@@ -9,6 +9,7 @@ import { identityOf } from "./bundle/verify";
 import { Gatehouse } from "./gatehouse";
 import { Limiter } from "./limits/limiter";
 import { followRollbacks, type RollbackOutcome } from "./loop/rollbacks";
+import { expectObject, unknownOption } from "./misuse";
 import { Presence } from "./presence";
 import { connectionSettings } from "./settings";
 import { DiskJournal } from "./spool/disk-journal";
@@ -47,13 +48,20 @@ export interface ConnectOptions {
   onWarning?(message: string): void;
 }
 
+const OPTIONS = "url key state maxSpoolBytes name kind id passive onChange onRollback onWarning".split(" ");
+
 /** Throws when there is no verified bundle to start from, or the key is turned away. */
 export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> {
+  expectObject(options, "connect({ url, key })");
+  const { maxSpoolBytes: maxBytes = 2 ** 30 } = options;
+  if (!(maxBytes > 0)) throw new TypeError("maxSpoolBytes must be a number of bytes.");
   const connection = connectionSettings(options);
   const key = identityOf(connection.key);
   const folder = stateFolder(key, options.state);
   const isPassive = Boolean(options.passive && folder);
   const warn = sparingly(options.onWarning ?? ((message) => process.emitWarning(message, "GatehouseWarning")));
+  const misuse = unknownOption(options, OPTIONS, "connect");
+  if (misuse) warn(misuse);
   const transport = openTransport(connection);
   const { api, background } = transport;
 
@@ -69,7 +77,6 @@ export async function connect(options: ConnectOptions = {}): Promise<Gatehouse> 
     const { head, agents } =
       (isPassive && source.isCurrent && source.held) || (await firstSync(source, connection.url));
     const spool = folder && spoolFolder(folder, key, head.environment, agents.keyAgents);
-    const maxBytes = options.maxSpoolBytes ?? 2 ** 30;
     const journal = spool
       ? new DiskJournal({ folder: spool, api: background, maxBytes, pushes: !isPassive, warn })
       : new MemoryJournal(api, warn);

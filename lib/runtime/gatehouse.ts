@@ -88,6 +88,8 @@ export class Gatehouse {
 
   /** Carries on with a task from its `save()`, or from a handle's `task`. */
   restore(state: TaskState): Task {
+    if (typeof state?.taskId !== "string")
+      throw new TypeError("Give a saved task or a handle, as an object: parse its JSON first.");
     return new Task(new RunningTask(this.#parts.session, structuredClone(state)));
   }
 

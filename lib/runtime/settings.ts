@@ -4,12 +4,13 @@ export interface Connection {
 }
 
 export function connectionSettings(given: Partial<Connection> = {}): Connection {
-  const url = (given.url ?? process.env.GATEHOUSE_URL)?.trim();
+  const url = (given.url ?? process.env.GATEHOUSE_URL)?.toString().trim();
   const key = (given.key ?? process.env.GATEHOUSE_KEY)?.trim();
   if (!url) throw new Error("Set GATEHOUSE_URL to the server's address, such as http://localhost:3000.");
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new Error("GATEHOUSE_URL must be an address that starts with http:// or https://.");
   }
+  if (/\/api\/v1\/?$/.test(url)) throw new Error("GATEHOUSE_URL is the server's address alone: leave /api/v1 off.");
   if (!key) throw new Error("Set GATEHOUSE_KEY to a key from the Gatehouse console.");
   if (!/^[!-~]+$/.test(key)) throw new Error("GATEHOUSE_KEY holds a space or another character that no key has.");
   return { url, key };

@@ -2,6 +2,7 @@ import { compileFilters } from "@/lib/filters";
 import type { PlanStep } from "@/lib/ledger/event";
 import { requiresReview } from "@/lib/policy/review";
 import { messageOf, WithheldError } from "./errors";
+import { expectObject } from "./misuse";
 import { Attempt } from "./pipeline/attempt";
 import { authorize } from "./pipeline/authorize";
 import { execute, type Run } from "./pipeline/execute";
@@ -71,6 +72,9 @@ export class Task {
 
   /** What the agent means to do, which approvers and auditors see beside what it did. */
   plan(steps: readonly PlanStep[]): void {
+    const usage = "task.plan([{ tool, reason }])";
+    if (!Array.isArray(steps)) throw new TypeError(`Give a list, as in ${usage}.`);
+    for (const step of steps) expectObject(step, usage);
     const listed = steps.map(({ tool, reason }) => ({
       tool: textOf(tool),
       reason: reason ? textOf(reason) : undefined,
@@ -78,7 +82,9 @@ export class Task {
     this.#task.recordIfAble({ type: "plan", steps: listed });
   }
 
-  note({ role, text }: { role: string; text: string }): void {
+  note(note: { role: string; text: string }): void {
+    expectObject(note, "task.note({ role, text })");
+    const { role, text } = note;
     this.#task.recordIfAble({ type: "note", role: textOf(role).slice(0, 40), text: textOf(text) });
   }
 
@@ -146,7 +152,9 @@ export class Task {
   }
 
   /** Ends the task. Show the user the `output` that this returns: it has been through the outbound filters. */
-  async finish<Output>({ output, error, review }: FinishOptions<Output> = {}): Promise<Finished<Output>> {
+  async finish<Output>(ending: FinishOptions<Output> = {}): Promise<Finished<Output>> {
+    expectObject(ending, "task.finish({ output })");
+    const { output, error, review } = ending;
     const task = this.#task;
     const agent = task.session.source.held?.agents.get(task.state.agent);
     const filters = typeof agent === "object" ? agent.filters : compileFilters();

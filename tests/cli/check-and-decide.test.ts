@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { root } from "@/tests/support/built";
+import { beforeAll, expect, test } from "vitest";
+import { build, cliFile, root } from "@/tests/support/built";
 import { temporaryFolder } from "@/tests/support/temporary-folder";
 
 const POLICY = `agent: support
@@ -12,6 +12,8 @@ tests:
   - { name: pings freely, tool: ping, expect: low }
 `;
 
+beforeAll(() => build("runtime"));
+
 function saved(source) {
   const file = join(temporaryFolder(), "policy.yaml");
   writeFileSync(file, source);
@@ -19,7 +21,7 @@ function saved(source) {
 }
 
 function gatehouse(args, input = "") {
-  return spawnSync(process.execPath, ["--import", "tsx", "lib/cli/main.ts", ...args], {
+  return spawnSync(process.execPath, [cliFile, ...args], {
     cwd: root,
     input,
     encoding: "utf8",
@@ -48,13 +50,13 @@ test("check --json succeeds on a good file", () => {
 
 test("decide answers each call in order, and denies a line that isn't one", () => {
   const long = JSON.stringify({ tool: "ping", context: { note: "é\u2028".repeat(100_000) } });
-  const input = `\uFEFF{"tool":"ping"}\r\n\r\n{oops\nnull\n${long}\n{"tool":"wire"}`;
+  const input = `\uFEFF{"tool":"ping"}\r\n\r\n{oops\nnull\n${long}\n{"tool":"ping","arguments":{"a":1}}\n{"tool":"wire"}`;
   const { status, stdout } = gatehouse(["decide", saved(POLICY)], input);
   const decisions = stdout
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line));
   expect(status).toBe(0);
-  expect(decisions.map(({ outcome }) => outcome)).toEqual(["allow", "deny", "deny", "allow", "deny"]);
+  expect(decisions.map(({ outcome }) => outcome)).toEqual(["allow", "deny", "deny", "allow", "deny", "deny"]);
   expect(decisions[1].reason).toContain("Line 3 is not JSON");
 });

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { githubToken } from "@/tests/filters/texts";
-import { root } from "@/tests/support/built";
+import { build, cliFile, root } from "@/tests/support/built";
 import { temporaryFolder } from "@/tests/support/temporary-folder";
 
 const POLICY = `
@@ -17,10 +17,12 @@ filters:
   out: { redact: [email], block: [card], exempt: [{ tool: send, argument: to }] }
 `;
 
+beforeAll(() => build("runtime"));
+
 function filter(input, ...options) {
   const file = join(temporaryFolder(), "policy.yaml");
   writeFileSync(file, POLICY);
-  return spawnSync(process.execPath, ["--import", "tsx", "lib/cli/main.ts", "filter", file, ...options], {
+  return spawnSync(process.execPath, [cliFile, "filter", file, ...options], {
     cwd: root,
     input,
     encoding: "utf8",

@@ -24,6 +24,12 @@ test.each([
   [["constructor"], 'Unknown command "constructor". See'],
   [["apply", "--mesage", "x"], 'Unknown option "--mesage". Did you mean "--message"?'],
   [["apply", "--env"], "argument missing"],
+  [["check", "a.yaml", "-json"], 'Unknown option "-json". Did you mean "--json"?'],
+  [["--json", "check", "a.yaml"], "Options go after the command."],
+  [["apply", "a.yaml", "--env", "staging", "--env=production"], "Give --env once."],
+  [["export-log", "--request", ""], "--request is empty."],
+  [["decide", "a.yaml", "calls.jsonl"], "on standard input"],
+  [["import", "a.json", "--agent", "my agent"], "--agent must be"],
   [["apply"], "Name at least one policy file."],
 ])("%j gets one line that says what is wrong", async (words, line) => {
   const { status, stdout, stderr } = await gatehouse(words);
@@ -35,4 +41,22 @@ test("a reader that leaves early is no error", async () => {
   const child = spawn(process.execPath, [cliFile, "--help"]);
   child.stdout.destroy();
   expect(await Promise.all([text(child.stderr), once(child, "close")])).toEqual(["", [0, null]]);
+});
+
+test("a reader that leaves early doesn't turn a failure into a success", async () => {
+  await build("runtime");
+  const child = spawn(process.execPath, [cliFile, "check", "-", "missing.yaml"]);
+  child.stdout.destroy();
+  child.stdin.end("agent: a");
+  expect(await once(child, "close")).toEqual([1, null]);
+});
+
+test("a folder, an endless file and another format each get their cause", async () => {
+  const { status, stderr } = await gatehouse(["check", "docs", "/dev/zero", "README.md"]);
+  expect([status, ...stderr.trimEnd().split("\n")]).toEqual([
+    1,
+    "docs: The file can't be read: it is a folder.",
+    "/dev/zero: The file can't be read: it is larger than 16 MB.",
+    'README.md: This is not a Gatehouse policy. Make one from it with "gatehouse import".',
+  ]);
 });

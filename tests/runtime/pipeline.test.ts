@@ -205,6 +205,26 @@ test("a task's type and scope only narrow", async () => {
   }
 });
 
+test("a mistake that would drop a restriction, or lose what was said, throws and says how to write it", async () => {
+  const shop = await arrange(api);
+  const { gatehouse, task } = await shop.start({}, { apiKey: "" });
+  const starting = (options) => () => gatehouse.task({ agent: shop.agent, ...options });
+  expect(starting({ scope: { tool: ["get_order"] } })).toThrow('"tool" is not a key of scope. Did you mean "tools"?');
+  expect(starting({ scope: ["get_order"] })).toThrow("scope must be a mapping");
+  expect(starting({ scope: { tools: "get_order" } })).toThrow('Write ["get_order"]');
+  expect(starting({ scope: { read: { low: ["**"], denied: ["a"] } } })).toThrow('"denied" is not a key');
+  expect(starting({ taskType: "reading" })).toThrow('Did you mean "type"?');
+  expect(starting({ request_id: "a" })).toThrow('Did you mean "requestId"?');
+  expect(starting({ tenant: "acme" })).toThrow("under context");
+  expect(() => task.note("Looking")).toThrow("task.note({ role, text })");
+  expect(() => task.plan(["Look"])).toThrow("task.plan([{ tool, reason }])");
+  await expect(task.finish("Done")).rejects.toThrow("task.finish({ output })");
+  await expect(task.call("get_order", ORDER, () => 1, { wait: "30s" })).rejects.toThrow("milliseconds");
+  const doubling = Array.from({ length: 60 }).reduce((half) => ({ a: half, b: half }), 1);
+  await expect(task.call("get_order", doubling, () => 1)).rejects.toThrow("a million objects");
+  expect(shop.warnings).toEqual(['"apiKey" is not an option of connect. Did you mean "key"?']);
+});
+
 test("a link is judged by where it leads", async () => {
   const workspace = join(temporaryFolder(), "work");
   mkdirSync(workspace);

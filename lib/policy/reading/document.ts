@@ -36,6 +36,10 @@ export function readDocument(input: unknown, options: ReadOptions = {}): Documen
 }
 
 function validate(value: unknown, { now = Date.now(), check }: ReadOptions): DocumentResult {
+  if (value instanceof Uint8Array || (typeof value === "string" && /^\S+\.(?:ya?ml|json)$/.test(value))) {
+    const remedy = 'Give its text, as from readFileSync(path, "utf8").';
+    return refused([{ message: "This is a file's name or bytes, not a policy.", remedy, path: [] }]);
+  }
   const fault = value === undefined ? "nothing" : gauge.faultOf(value);
   if (fault) return refused([{ message: `The policy holds ${fault}.`, path: [] }]);
   // A copy, so that a later change to the caller's object can't change a compiled policy.

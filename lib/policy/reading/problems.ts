@@ -67,6 +67,8 @@ const SYNONYMS = new Map(
     pattern: "matches",
     regex: "matches",
     default: "otherwise",
+    taskType: "type",
+    apiKey: "key",
   }),
 );
 

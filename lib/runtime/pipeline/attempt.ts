@@ -43,6 +43,7 @@ export class Attempt {
     readonly tool: string,
     readonly options: AuthorizeOptions,
   ) {
+    if (typeof options.wait === "string") throw new TypeError("wait must be a number of milliseconds, or false.");
     this.step = ++task.state.step;
     this.context = task.state.context;
   }

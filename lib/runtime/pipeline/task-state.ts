@@ -1,4 +1,9 @@
 import { randomUUID } from "node:crypto";
+import * as z from "zod";
+import { formatProblem } from "@/lib/policy/reading/problems";
+import { shapeProblems } from "@/lib/policy/reading/shape";
+import { type TaskScope, taskScope } from "@/lib/policy/schema/tasks";
+import { expectObject, unknownOption } from "@/lib/runtime/misuse";
 import { snapshot } from "./snapshot";
 import type { TaskIdentity, TaskState } from "./types";
 
@@ -10,7 +15,24 @@ function checkIdentifier(name: string, value: unknown): void {
   throw new TypeError(`A task's ${name} must be text of 1 to 200 characters, with no control characters.`);
 }
 
+const OPTIONS = ["agent", "requestId", "parentRequestId", "user", "input", "context", "type", "scope"];
+
+const scoped = z.object({ scope: taskScope });
+
+/** A misspelt key would narrow nothing. */
+function checkedScope(given: TaskScope): TaskScope {
+  const scope = snapshot(given, "scope");
+  const { error } = scoped.safeParse({ scope });
+  if (!error) return scope;
+  const [problem] = shapeProblems(scoped, { scope }, error.issues);
+  throw new TypeError(`A task's scope is not valid. ${problem && formatProblem(problem)}`);
+}
+
 export function newTaskState(identity: TaskIdentity): TaskState {
+  expectObject(identity, 'gatehouse.task({ agent: "support" })');
+  if ("tenant" in identity) throw new TypeError("A task's tenant goes under context, as in { context: { tenant } }.");
+  const misuse = unknownOption(identity, OPTIONS, "a task");
+  if (misuse) throw new TypeError(misuse);
   const { agent, requestId = randomUUID(), parentRequestId, type } = identity;
   const context = snapshot(identity.context ?? {}, "context");
   const user = identity.user ?? context.user;
@@ -26,7 +48,7 @@ export function newTaskState(identity: TaskIdentity): TaskState {
     user,
     context,
     type,
-    scope: identity.scope === undefined ? undefined : snapshot(identity.scope, "scope"),
+    scope: identity.scope === undefined ? undefined : checkedScope(identity.scope),
     taskId: randomUUID(),
     startedAt: Date.now(),
     step: 0,
