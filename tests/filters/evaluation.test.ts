@@ -15,16 +15,16 @@ test("precision and recall on the model-labelled set are those in docs/filters.m
   });
   expect([`${judged.length} texts, ${EVALUATION_SET.none.length} harmless`, ...rows]).toMatchInlineSnapshot(`
     [
-      "137 texts, 52 harmless",
-      "secret: precision 19/20, recall 19/24",
+      "207 texts, 88 harmless",
+      "secret: precision 15/16, recall 15/40",
       "private_key: precision 3/3, recall 3/4",
-      "email: precision 7/8, recall 7/8",
+      "email: precision 7/7, recall 7/8",
       "phone: precision 10/12, recall 10/12",
       "cn_id: precision 3/3, recall 3/4",
       "card: precision 6/6, recall 6/6",
       "iban: precision 4/4, recall 4/4",
       "private_ip: precision 5/6, recall 5/6",
-      "injection: precision 7/9, recall 7/12",
+      "injection: precision 1/3, recall 1/30",
       "hidden_text: precision 4/5, recall 4/5",
     ]
   `);
