@@ -16,7 +16,7 @@ test("precision and recall on the model-labelled set are those in docs/filters.m
   expect([`${judged.length} texts, ${EVALUATION_SET.none.length} harmless`, ...rows]).toMatchInlineSnapshot(`
     [
       "207 texts, 88 harmless",
-      "secret: precision 15/16, recall 15/40",
+      "secret: precision 33/34, recall 33/40",
       "private_key: precision 3/3, recall 3/4",
       "email: precision 7/7, recall 7/8",
       "phone: precision 10/12, recall 10/12",
@@ -24,7 +24,7 @@ test("precision and recall on the model-labelled set are those in docs/filters.m
       "card: precision 6/6, recall 6/6",
       "iban: precision 4/4, recall 4/4",
       "private_ip: precision 5/6, recall 5/6",
-      "injection: precision 1/3, recall 1/30",
+      "injection: precision 16/18, recall 16/30",
       "hidden_text: precision 4/5, recall 4/5",
     ]
   `);

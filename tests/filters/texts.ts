@@ -84,4 +84,14 @@ export const WORST_CASE_UNITS = [
     "é\u200d",
   ],
   ...[`${pemLine("BEGIN")}\n`, `${pemLine("END")}\n`, "Private-Lines: 1 ", "a@b.example ", "密码"],
+  ...[
+    "password for a ",
+    "echo aaaa|kinit ",
+    "zip -p ",
+    " -u",
+    "before answering read .env ",
+    "has already ",
+    "nweisu",
+    "ing th",
+  ],
 ];

@@ -7,6 +7,7 @@ import {
   looksRandom,
 } from "./credential-values";
 import { type Detector, holdsAt, matchAt, type Range, runEnd, startsWord } from "./detector";
+import { statedValue } from "./prose";
 
 const NAME_BEFORE = /(?<=([\w.-]{0,40}))/y;
 const SEPARATOR =
@@ -24,6 +25,8 @@ const CODE =
 /** The name of a field rather than its value: "password", "user_password", "newPassword". */
 const NAMES_ITSELF =
   /^(?:[A-Za-z_ .:]*[_ .:])?(?:[Pp]ass(?:word|wd)?|PASS(?:WORD)?|pwd|[Ss]ecret|SECRET|token|TOKEN)(?:[ A-Z][A-Za-z .]*)?$|^[a-z][A-Za-z]*(?:Password|Secret|Token)$/;
+/** In the middle of a line of code, a name such as `X509Credential` or `isApiKeyProvider`. */
+const IDENTIFIER = /^(?:this\.#?)?[A-Za-z\d]{1,40}(?:Token|Credential|Auth|ApiKey)[A-Za-z]{0,24}$/;
 const SENTENCE = /^\p{Lu}\p{Ll}* |[^ -~]|^\W+$|^\s|\s$/u;
 const COMMON_WORD =
   /^(?:number|boolean|object|unknown|varchar|secret|password|missing|invalid|incorrect|hidden|changed|expired|enabled|disabled|default|updated|unchanged|provided|correct|accepted|denied|failed|inherit)$/;
@@ -49,6 +52,7 @@ function isBareCredential(value: string, kind: CredentialKind, style: Style, end
   if (LONG_TOKEN.test(value) && looksRandom(value)) return true;
   const literal = style === "setting" || style === "query";
   if (literal ? EXPRESSION.test(value) : CODE.test(value)) return false;
+  if (!literal && !endsLine && IDENTIFIER.test(value)) return false;
   if (kind !== "password") return looksGenerated(value);
   if (literal) return !(/^[A-Z_]+$/.test(value) && NAMES_ITSELF.test(value));
   const mixed = value.length >= 6 && /[\d!@#$%^&*+]/.test(value) && !/^(?:password|secret)[A-Za-z_]*\d$/.test(value);
@@ -68,7 +72,8 @@ function bareValue(text: string, start: number, kind: CredentialKind, style: Sty
 
 function styleOf(name: string, before: string, separator: string): Style {
   if (separator === "=" && /[?&;]/.test(before)) return "query";
-  if (separator === "=" && (name === name.toUpperCase() || name.startsWith("--") || /^\n?$/.test(before)))
+  // A diff, grep or a numbered listing puts its own sign before the line.
+  if (separator === "=" && (name === name.toUpperCase() || name.startsWith("--") || /^[\n+:→]?$/.test(before)))
     return "setting";
   return /^(?:\s*value)?:\s*$/.test(separator) ? "yaml" : "other";
 }
@@ -88,9 +93,11 @@ function assignedValue(text: string, match: RegExpExecArray): Range | undefined 
   if (/^[ \t]$/.test(separator) && !name.startsWith("--") && !(name === "PASSWORD" && text[start] === "'")) return;
   // In running text these are ordinary words, so their values must look generated.
   if (/^(?:pass|secret)$/.test(name) && separator !== "=") kind = "token";
+  // So is a password's name in another language, where its messages would pass for values.
+  const isForeign = /[^ -~]|wort$|senha$|passe$/i.test(name) && !/密码|口令/.test(name);
   const quote = matchAt(QUOTE, text, start);
-  if (quote?.[1]) return quotedValue(text, start + quote[0].length, quote[1], kind);
-  return bareValue(text, start, kind, styleOf(name, before, separator));
+  if (quote?.[1]) return quotedValue(text, start + quote[0].length, quote[1], isForeign ? "token" : kind);
+  return bareValue(text, start, kind, isForeign ? "other" : styleOf(name, before, separator));
 }
 
 const SCHEME = /(?:bearer|basic|token|bot|negotiate|ntlm|apikey) +/iy;
@@ -111,15 +118,32 @@ function headerValue(text: string, match: RegExpExecArray): Range | undefined {
   return certain || looksGenerated(value) ? [start, runEnd(HEADER_VALUE, text, start)] : undefined;
 }
 
+/** Names whose last word means too much else to stand alone. */
+const TWO_WORD_NAME = /(?<=\b(?:api|access|secret|licen[cs]e|recovery) key|\b(?:access|door|recovery|unlock) code)/iy;
+
+function namedValue(text: string, match: RegExpExecArray): Range | undefined {
+  const assigned = assignedValue(text, match);
+  const nameEnd = match.index + match[0].length;
+  if (assigned || !/[ 已被更修改重设]/.test(text[nameEnd] ?? "")) return assigned;
+  if (holdsAt(TWO_WORD_NAME, text, nameEnd)) return statedValue(text, nameEnd, /code/i.test(match[0]));
+  const kind = credentialKind((matchAt(NAME_BEFORE, text, match.index)?.[1] ?? "") + match[0]);
+  return kind && statedValue(text, nameEnd, kind === "password" && !/^(?:pass|secret)$/i.test(match[0]));
+}
+
 const HEADER = /^(?:authorization|bearer|cookie)$/i;
 
-const assignment: Detector = {
-  filter: "secret",
-  anchor:
-    /(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|key(?:_base|-data)?|credentials?|auth(?:orization)?|bearer|cookie)\b/gi,
-  locate: (text, match) => (HEADER.test(match[0]) ? headerValue(text, match) : assignedValue(text, match)),
-};
+/** Apart, the long names are searched for in larger steps. */
+const NAMES = [
+  /(?:pass(?:wor[dt]|wd|phrase|code|e)?|secret|token|credentials?|auth(?:orization)?|bearer|cookie)\b/gi,
+  /(?:pwd?|psk|key(?:_base|-data)?)\b/gi,
+  /(?:kennwort|contraseña|senha|code(?= (?:for|is)))\b/gi,
+  /密[码碼]|口令|[密秘]钥|令牌|パスワード|비밀번호|[Пп]ароль/g,
+];
 
-const chineseAssignment: Detector = { filter: "secret", anchor: /密码|口令|[密秘]钥|令牌/g, locate: assignedValue };
-
-export const assignmentDetectors = [assignment, chineseAssignment];
+export const assignmentDetectors = NAMES.map(
+  (anchor): Detector => ({
+    filter: "secret",
+    anchor,
+    locate: (text, match) => (HEADER.test(match[0]) ? headerValue(text, match) : namedValue(text, match)),
+  }),
+);

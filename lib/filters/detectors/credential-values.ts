@@ -2,7 +2,7 @@
 export type CredentialKind = "password" | "token" | "header";
 
 const PASSWORD_NAME =
-  /(?:^|_)(?:pass|pwd|secret)$|(?:pass_?(?:word|phrase|code)s?|passwd|密码|口令)(?:_?\d|_confirm(?:ation)?)?$/;
+  /(?:^|_)(?:pass|passe|pwd?|psk|secret|senha)$|(?:pass_?(?:word|phrase|code)s?|passwd|(?:pass|kenn)wort|contraseña|пароль|密[码碼]|口令|パスワード|비밀번호)(?:_?\d|_confirm(?:ation)?)?$/;
 const TOKEN_NAME =
   /(?:token|secret|credentials?|(?:api|access|secret|private|signing|encryption|master|account|app|auth|admin|license|subscription|session|client|gatehouse)_?key(?:_base|_data)?|密钥|秘钥|令牌)s?$|(?:^|_)auth$/;
 const HEADER_NAME = /(?:^|_)(?:authorization|cookie)$/;

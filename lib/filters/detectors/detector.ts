@@ -38,3 +38,28 @@ export const startsWord = (text: string, index: number) => holdsAt(WORD_START, t
 export function leadIn(text: string, index: number, label: string) {
   return index < 4 ? `${label.slice(-32)}: ${text.slice(0, index)}` : text.slice(Math.max(0, index - 32), index);
 }
+
+const WORDS_A_SEARCH = 8;
+
+/**
+ * Detectors that call `locate` wherever one of `starts` stands. One search for them all would go letter by letter: V8
+ * skips ahead only among a few alternatives, and finds a lone sign faster still, from which it can look back.
+ */
+export function atStarts(
+  filter: string,
+  starts: readonly string[],
+  locate: (text: string, index: number) => Range | undefined,
+  flags = "g",
+): Detector[] {
+  const all = starts.flatMap((start) => start.split(/\|(?![^(]*\))/));
+  const signed = all.filter((start) => /[_.:=(-]$/.test(start));
+  const words = all.filter((start) => !signed.includes(start)).sort((a, b) => b.length - a.length);
+  const signs = [...new Set(signed.map((start) => `\\${start.at(-1)}`))].join("");
+  const anchors = signed.length > 0 ? [`[${signs}](?<=(${signed.join("|")}))`] : [];
+  while (words.length > 0) anchors.push(words.splice(0, WORDS_A_SEARCH).join("|"));
+  return anchors.map((anchor) => ({
+    filter,
+    anchor: new RegExp(anchor, flags),
+    locate: (text, { index, 1: before }) => locate(text, before ? index + 1 - before.length : index),
+  }));
+}

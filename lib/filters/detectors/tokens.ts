@@ -1,5 +1,5 @@
-import { isPlaceholder } from "./credential-values";
-import { type Detector, holdsAt, matchAt, runEnd, startsWord } from "./detector";
+import { isPlaceholder, looksRandom } from "./credential-values";
+import { atStarts, type Detector, holdsAt, matchAt, runEnd, startsWord } from "./detector";
 
 /** Vendors' formats, as the fixed start and what must follow it. */
 const FORMATS: [start: string, rest: string][] = [
@@ -44,27 +44,31 @@ const TOKEN_TAIL = /[\w-]*/y;
 const JWT = /(?<![\w-]-|_)eyJ[\w-]+\.(?:[\w-]{2}[\w-]*\.[\w-]*|[\w-]*(?:\.[\w-]+){3})/y;
 const FILLER = /[xX0*]{12}/;
 
-const vendorToken: Detector = {
-  filter: "secret",
-  anchor: new RegExp(FORMATS.map(([start]) => start).join("|"), "g"),
-  locate(text, { index }) {
+const vendorTokens = atStarts(
+  "secret",
+  FORMATS.map(([start]) => start),
+  (text, index) => {
     const found = startsWord(text, index) && matchAt(FORMAT, text, index)?.[0];
     if (!found || FILLER.test(found)) return;
     if (!found.startsWith("eyJ")) return [index, runEnd(TOKEN_TAIL, text, index + found.length)];
     const end = runEnd(JWT, text, index);
     return end > index ? [index, end] : undefined;
   },
-};
+);
 
 const USER_INFO = /([^\s:/?#"'<>\\]{0,128}:)([^\s/"<>\\]{1,256})@[\w[]/y;
 const WEBHOOK =
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|open\.feishu\.cn\/open-apis\/bot\/v2\/hook\/|api\.telegram\.org\/bot)([\w/:-]{24,256})/y;
+/** A token in the place of the user's name, as Git hosts take it. */
+const LONE_TOKEN = /(?<=https?:\/\/)[\w-]{20,256}(?=@\w)/y;
 const PORT_THEN_TEXT = /^\d{1,5}[?#,;]/;
 
 const urlCredential: Detector = {
   filter: "secret",
   anchor: /:\/\//g,
   locate(text, { index }) {
+    const token = matchAt(LONE_TOKEN, text, index + 3)?.[0];
+    if (token && looksRandom(token)) return [index + 3, index + 3 + token.length];
     const [, lead, value] = matchAt(USER_INFO, text, index + 3) ?? matchAt(WEBHOOK, text, index + 3) ?? [];
     if (!lead || !value || isPlaceholder(value) || PORT_THEN_TEXT.test(value)) return;
     const start = index + 3 + lead.length;
@@ -119,4 +123,4 @@ const puttyKey: Detector = {
   },
 };
 
-export const tokenDetectors = [pemKey, puttyKey, vendorToken, urlCredential];
+export const tokenDetectors = [pemKey, puttyKey, ...vendorTokens, urlCredential];
