@@ -89,8 +89,8 @@ test("every command and option that the manual names exists", async () => {
   expect(lines.length).toBeGreaterThan(30);
   expect(unknown).toEqual([]);
 
-  // An option that stands by itself is one of ours, but for those of git and the server's launcher.
-  const known = new Set([...Object.values(optionsOf).flat(), "--force", "--dev", "--api-only"]);
+  // An option that stands by itself may be the server's.
+  const known = new Set([...Object.values(optionsOf).flat(), ...textOf("lib/server/main.ts").match(/--[a-z-]+/g)]);
   const alone = pages.flatMap((page) =>
     [...textOf(page).matchAll(/`(--[a-z-]+)(?: [^`]*)?`/g)].map(([, name]) => name),
   );

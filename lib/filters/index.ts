@@ -3,6 +3,5 @@ export type { ChainOptions, FilterResult } from "./chain";
 export { compileFilters, type Filters, type InboundOptions } from "./compile";
 export type { FilterAction, FilterHit, FilterMode } from "./hit";
 export { type Masked, maskForLog, maskSecrets } from "./mask";
-export { BUILT_IN_FILTERS } from "./names";
 export { activeFilters } from "./rules";
 export type { FilterSettings } from "./settings";

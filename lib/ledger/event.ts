@@ -2,19 +2,10 @@ import * as z from "zod";
 import { OUTCOMES, TIERS } from "@/lib/policy/decision";
 
 /** What a runtime may report. */
-export const RUNTIME_EVENT_TYPES = [
-  "input",
-  "plan",
-  "note",
-  "decision",
-  "result",
-  "filter",
-  "artifact",
-  "output",
-] as const;
+const RUNTIME_EVENT_TYPES = ["input", "plan", "note", "decision", "result", "filter", "artifact", "output"] as const;
 
 /** What only the control plane writes, so that an agent can't forge an approval or an admin's action. */
-export const SERVER_EVENT_TYPES = ["approval", "breaker", "review", "admin", "span", "tombstone"] as const;
+const SERVER_EVENT_TYPES = ["approval", "breaker", "review", "admin", "span", "tombstone"] as const;
 
 export const EVENT_TYPES = [...RUNTIME_EVENT_TYPES, ...SERVER_EVENT_TYPES] as const;
 export type EventType = (typeof EVENT_TYPES)[number];

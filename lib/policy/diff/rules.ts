@@ -110,7 +110,7 @@ function lacking(rules: PlacedRule[], among: PlacedRule[]): PlacedRule[] {
 }
 
 /** A deny's globs and hosts match more spellings, folders and ports than a grant's. */
-export function sameReach(inner: PlacedRule, outer: PlacedRule): boolean {
+function sameReach(inner: PlacedRule, outer: PlacedRule): boolean {
   const hasPatterns = Object.values(outer.when).some(({ glob, host }) => glob ?? host);
   return !hasPatterns || inner.tier !== "deny" || outer.tier === "deny";
 }

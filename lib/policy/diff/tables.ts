@@ -8,7 +8,7 @@ import { type Changes, directionOf, keysOf } from "./change";
 import { mayBeLocal, type PatternTable, patternLogic } from "./pattern-logic";
 import { settingChanges } from "./settings";
 
-export const DOING: Record<PatternTable, string> = {
+const DOING: Record<PatternTable, string> = {
   read: "Reading",
   write: "Writing",
   commands: "Running",

@@ -10,7 +10,7 @@ export type { LintFinding };
 /** What is valid but probably not meant. */
 export function lintPolicy(document: PolicyDocument): LintFinding[] {
   return [
-    ...Object.entries(document.tools ?? {}).flatMap(([name, tool]) => [...ruleFindings(name, tool)]),
+    ...Object.entries(document.tools ?? {}).flatMap(([name, tool]) => [...ruleFindings(name, tool, document)]),
     ...tableFindings(document),
     ...missingTableFindings(document),
     ...guidanceFindings(document),

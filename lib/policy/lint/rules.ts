@@ -3,13 +3,15 @@ import { describeConditions, excludes, implies } from "@/lib/policy/diff/conditi
 import { isUnconditional, type PlacedRule, rulesOf, whenClause } from "@/lib/policy/diff/rules";
 import { isObject, own } from "@/lib/policy/json";
 import type { Conditions } from "@/lib/policy/schema/conditions";
+import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { type Findings, warning } from "./finding";
+import { tablesUsedBy } from "./missing-tables";
 
 /** Rules are compared in pairs, so only this many of a tool's are compared against. */
 const COMPARED_RULES = 200;
 
-export function* ruleFindings(name: string, tool: ToolDocument): Findings {
+export function* ruleFindings(name: string, tool: ToolDocument, document: PolicyDocument): Findings {
   const rules = rulesOf(name, tool);
   const others = rules.slice(0, COMPARED_RULES);
   const declared = declaredBounds(tool);
@@ -34,7 +36,7 @@ export function* ruleFindings(name: string, tool: ToolDocument): Findings {
     } else yield* grantsPast(name, rule, others, tool.require);
   }
   const free = rules.every(({ tier }) => tier === "low" || tier === "deny") && rules.find(isUnconditional);
-  if (tool.sensitive && free && free.tier === "low") {
+  if (tool.sensitive && free && free.tier === "low" && !isGatedByTable(name, tool, document)) {
     const message = `${name} is marked sensitive, yet runs with no approval.`;
     yield warning(
       "sensitive-at-low",
@@ -43,6 +45,11 @@ export function* ruleFindings(name: string, tool: ToolDocument): Findings {
       "Raise it to medium, or keep low for harmless arguments only.",
     );
   }
+}
+
+/** Its calls must also pass a table in which nothing runs freely. */
+function isGatedByTable(name: string, { kinds }: ToolDocument, document: PolicyDocument): boolean {
+  return tablesUsedBy(name, kinds).some(({ table }) => table !== "tables" && !document[table]?.low?.length);
 }
 
 /** A stricter rule's condition usually picks calls to escalate; a looser rule's, or one on the caller, is a limit. */

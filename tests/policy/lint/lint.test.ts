@@ -55,6 +55,7 @@ test.each([
   pay({ sensitive: true, rules: [{ when: { amount: { max: 50 } }, tier: "low" }] }),
   { commands: { low: ["bash -c *", "python -m pytest *", "node --version", "npm run *"], medium: ["ruby *"] } },
   { tools: { read_file: { tier: "deny" }, write_file: { tier: "low" } }, write: { otherwise: "medium" } },
+  { tools: { "files/write_file": { sensitive: true, tier: "low" } }, write: { medium: ["**"] } },
   { read: { low: ["**"], deny: ["**/.env"] }, hosts: { low: ["localhost"], medium: ["*"] } },
   { ...free, instructions: "Read the task, then edit src/app. Never use `Bash`. Never call pay_out twice." },
 ])("is quiet about a sound policy (%#)", (policy) => expect(lint(policy)).toEqual([]));

@@ -36,7 +36,7 @@ export function argumentsOf(value: unknown): Args {
   return value;
 }
 
-export function asText(value: unknown): string {
+function asText(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 }
 
