@@ -9,12 +9,18 @@ import { hashToken, newToken } from "./tokens";
 
 export const signIn: Handler<"POST /api/v1/sessions"> = async (services, { body, http }) => {
   const user = await userWithPassword(services, http.incoming, body.email, body.password);
-  if (!user) {
-    await services.audit.append([{ type: "admin", action: "session.start", status: "refused", actor: body.email }]);
-    throw new Problem("unauthenticated", "The email or the password is wrong.");
-  }
-  return services.change((change) => startSession(change, user, SESSION_SECONDS));
+  const session = user && (await services.change((change) => startIfUnchanged(change, user)));
+  if (session) return session;
+  await services.audit.append([{ type: "admin", action: "session.start", status: "refused", actor: body.email }]);
+  throw new Problem("unauthenticated", "The email or the password is wrong.");
 };
+
+/** A password that was changed while it was being checked must not start a session that the change would have ended. */
+async function startIfUnchanged(change: Change, user: User) {
+  const { id, passwordHash } = user;
+  const { count } = await change.tx.user.updateMany({ where: { id, passwordHash }, data: { passwordHash } });
+  return count > 0 ? startSession(change, user, SESSION_SECONDS) : undefined;
+}
 
 export async function startSession({ tx, recordAction }: Change, user: User, seconds: number) {
   const sid = newToken("session");

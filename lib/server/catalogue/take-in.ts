@@ -1,9 +1,8 @@
 import { type Intake, CATALOGUE_LIMITS as LIMITS, type ToolDefinition } from "@/lib/contracts/catalogue";
-import { ImportError } from "@/lib/policy/import/notes";
-import { readToolList } from "@/lib/policy/import/tool-list";
 import { JsonGauge } from "@/lib/policy/json";
 import { count, quote } from "@/lib/policy/refusal";
 import { toolName } from "@/lib/policy/schema/common";
+import { attemptWork, workNow } from "@/lib/server/agents/policy-work";
 import { lock, type Transaction } from "@/lib/server/platform/database";
 import type { CatalogueTool } from "@/lib/server/platform/generated/client";
 import { Problem } from "@/lib/server/platform/http/problem";
@@ -20,7 +19,7 @@ const gauge = new JsonGauge(LIMITS.charactersPerTool, LIMITS.depthPerTool, LIMIT
 
 /** Queues what is new or differs for review. Nothing that is accepted changes here. */
 export async function takeIn(services: Services, sender: Sender, server: string | undefined, list: unknown) {
-  const { definitions, notes } = definitionsIn(list, server);
+  const { definitions, notes } = await definitionsIn(services, list, server);
   const { keyId = null } = sender;
 
   return services.change(async ({ tx, recordAction, announce }): Promise<Intake> => {
@@ -78,8 +77,12 @@ function firstImpression(definition: ToolDefinition, wasSensitive = false) {
   };
 }
 
-function definitionsIn(list: unknown, server: string | undefined) {
-  const { tools, notes: listNotes } = parsed(list);
+async function definitionsIn(services: Services, list: unknown, server: string | undefined) {
+  // A runtime's report is parsed already, and must not wait behind someone's policy.
+  const outcome =
+    typeof list === "string" ? await attemptWork(services, "readToolList", list) : workNow("readToolList", list);
+  if ("problems" in outcome) throw new Problem("unprocessable", String(outcome.problems[0]?.message));
+  const { tools, notes: listNotes } = outcome.result;
   if (tools.length > LIMITS.toolsPerList) {
     throw new Problem("unprocessable", `A list may hold ${count(LIMITS.toolsPerList)} tools. Split this one.`);
   }
@@ -94,15 +97,6 @@ function definitionsIn(list: unknown, server: string | undefined) {
     else definitions.set(name, definition);
   }
   return { definitions, notes };
-}
-
-function parsed(list: unknown) {
-  try {
-    return readToolList(list);
-  } catch (error) {
-    if (!(error instanceof ImportError)) throw error;
-    throw new Problem("unprocessable", `${error.line ? `Line ${error.line}: ` : ""}${error.message}`);
-  }
 }
 
 async function requireRoom(tx: Transaction, pendingKey: string | null): Promise<void> {

@@ -1,9 +1,9 @@
 import { DAY_MS } from "@/lib/ledger/months";
 import { checked, policyChecklist } from "@/lib/policy/drills/checklist";
-import { configItem, inspectClientConfig } from "@/lib/policy/drills/client-config";
-import { ImportError } from "@/lib/policy/import/notes";
+import { configItem } from "@/lib/policy/drills/client-config";
 import { workingKeys } from "@/lib/server/access/tokens";
 import type { Place } from "@/lib/server/agents/drafts";
+import { attemptWork } from "@/lib/server/agents/policy-work";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { actingFor, readRuntimes, runtimesThatAre } from "@/lib/server/runtimes/presence";
@@ -64,7 +64,7 @@ export const checkConfig: Handler<"PUT /api/v1/checklists/{environment}/{agent}/
 ) => {
   const { person, params, body } = request;
   await liveAgent(services, params);
-  const findings = findingsIn(body.text, params.agent);
+  const findings = await findingsIn(services, body.text, params.agent);
   const row = { ...findings, checkedBy: person.email, checkedAt: new Date() };
   const item = configItem(findings);
   await services.change(async ({ tx, recordAction, announce }) => {
@@ -75,12 +75,9 @@ export const checkConfig: Handler<"PUT /api/v1/checklists/{environment}/{agent}/
   return item;
 };
 
-function findingsIn(text: string, agent: string) {
-  try {
-    return inspectClientConfig(text, agent);
-  } catch (error) {
-    if (!(error instanceof ImportError)) throw error;
-    const message = `${error.line ? `Line ${error.line}: ` : ""}${error.message}`;
-    throw new Problem("invalid_request", message, { errors: [{ path: "text", message }] });
-  }
+async function findingsIn(services: Services, text: string, agent: string) {
+  const outcome = await attemptWork(services, "inspectClientConfig", text, agent);
+  if ("result" in outcome) return outcome.result;
+  const message = String(outcome.problems[0]?.message);
+  throw new Problem("invalid_request", message, { errors: [{ path: "text", message }] });
 }

@@ -1,13 +1,14 @@
 import ipaddr from "ipaddr.js";
 import { expect, test, vi } from "vitest";
 import { clientOf } from "@/lib/server/access/client-address";
+import { passwordMatches } from "@/lib/server/access/passwords";
 import { PASSWORD } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
 
 // The counting is under test here, and hundreds of real hashes would take a minute.
 vi.mock("@/lib/server/access/passwords", () => ({
   hashPassword: async (password) => password,
-  passwordMatches: async (password, stored) => password === stored,
+  passwordMatches: vi.fn(async (password, stored) => password === stored),
 }));
 
 const api = useApi();
@@ -35,6 +36,15 @@ test("a stolen session can't guess the password by adding a passkey", async () =
   const { client } = await api.person(["approver"]);
   const guess = () => statusOf(client("POST /api/v1/me/passkeys/options", { body: { password: "a guess" } }));
   expect(await admitted(12, guess)).toBe(10);
+});
+
+test("a password that is changed while it is being checked starts no session", async () => {
+  const { email, client } = await api.person(["auditor"]);
+  passwordMatches.mockImplementationOnce(async () => {
+    await client("POST /api/v1/me/password", { body: { current_password: PASSWORD, password: "a new long password" } });
+    return true;
+  });
+  expect(await signIn("192.0.2.4", email, PASSWORD)).toBe(401);
 });
 
 test.each([

@@ -8,7 +8,7 @@ import { perServer } from "@/lib/server/platform/per-server";
 import type { Services } from "@/lib/server/services";
 import perform, { type Order, type Outcome, type Tasks } from "./tasks";
 
-const WORK_LIMITS = { seconds: 25, heapMegabytes: 768, waiting: 32 } as const;
+const WORK_LIMITS = { seconds: 25, heapMegabytes: 512, waiting: 32 } as const;
 
 /** Done within a few milliseconds. A YAML anchor can make a short text a large policy. */
 const smallGauge = new JsonGauge(16_000, Infinity, 2000);
@@ -32,15 +32,19 @@ const workerOn = perServer(async ({ packageRoot, draining }) => {
   return worker;
 });
 
+type Attempted<Name extends keyof Tasks> = Outcome<ReturnType<Tasks[Name]>>;
+
+export function workNow<Name extends keyof Tasks>(name: Name, ...args: Parameters<Tasks[Name]>) {
+  return perform({ name, args }) as Attempted<Name>;
+}
+
 /** Work on a large policy takes seconds, so it goes to a thread of its own, and decisions go on meanwhile. */
 export async function attemptWork<Name extends keyof Tasks>(
   services: Services,
   name: Name,
   ...args: Parameters<Tasks[Name]>
-): Promise<{ result: ReturnType<Tasks[Name]> } | { problems: readonly PolicyProblem[] }> {
-  const order = { name, args };
-  const outcome = args.every(isSmall) ? perform(order) : await inWorker(services, order);
-  return "result" in outcome ? { result: outcome.result as ReturnType<Tasks[Name]> } : outcome;
+) {
+  return args.every(isSmall) ? workNow(name, ...args) : ((await inWorker(services, { name, args })) as Attempted<Name>);
 }
 
 /** As `attemptWork`, but a policy's problems are a refusal. */
@@ -66,7 +70,7 @@ async function inWorker(services: Services, order: Order): Promise<Outcome> {
     if (services.draining.aborted) throw new Problem("unavailable", "The server is stopping. Try again.");
     if (!signal.aborted && errorCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
     const excess = signal.aborted ? `over ${WORK_LIMITS.seconds} s` : "too much memory";
-    throw new Problem("too_large", `Working on this policy took ${excess}. Split it among several agents.`);
+    throw new Problem("too_large", `Working on this took ${excess}. Split it up.`);
   });
 }
 

@@ -8,7 +8,10 @@ import {
   runPolicyTests,
   Source,
 } from "@/lib/policy";
+import { inspectClientConfig } from "@/lib/policy/drills/client-config";
 import { applyEdits, editValue, type PolicyEdit, rewriteSource } from "@/lib/policy/editing/edits";
+import { ImportError } from "@/lib/policy/import/notes";
+import { readToolList } from "@/lib/policy/import/tool-list";
 import { isObject } from "@/lib/policy/json";
 import { lintPolicy } from "@/lib/policy/lint";
 import { leastPrivilegePolicy, narrowestGrant } from "@/lib/policy/suggest";
@@ -52,7 +55,7 @@ function examine(text: string, pins: PolicyEdit[], checks: Checks): Examined {
   };
 }
 
-/** The work whose time grows with a policy's size. Each takes and gives plain data, so it can run on another thread. */
+/** The work whose time grows with the size of a policy or a file. Each takes and gives plain data, so it can run on another thread. */
 const TASKS = {
   parse(text: string) {
     const { value, problems } = sourceOf(text);
@@ -66,6 +69,8 @@ const TASKS = {
   changesBetween,
   leastPrivilegePolicy,
   narrowestGrant,
+  readToolList,
+  inspectClientConfig,
 };
 
 export type Tasks = typeof TASKS;
@@ -76,13 +81,14 @@ export interface Order {
 }
 
 /** An error loses its class between threads, so a policy's problems come back as data. */
-export type Outcome = { result: unknown } | { problems: readonly PolicyProblem[] };
+export type Outcome<Result = unknown> = { result: Result } | { problems: readonly PolicyProblem[] };
 
 export default function perform({ name, args }: Order): Outcome {
   try {
     return { result: Reflect.apply(TASKS[name], undefined, args) };
   } catch (error) {
     if (error instanceof PolicyError) return { problems: error.problems };
-    throw error;
+    if (!(error instanceof ImportError)) throw error;
+    return { problems: [{ message: `${error.line ? `Line ${error.line}: ` : ""}${error.message}`, path: [] }] };
   }
 }
