@@ -52,6 +52,7 @@ export class Gateway {
   /** The tools as clients last saw them; undefined until one has asked. */
   #listed: string | undefined;
   #digest: string | undefined;
+  #asking: { agent: LoadedAgent | undefined; isGranted: boolean } | undefined;
   /** The client that hears what belongs to no request, where there can be only one. */
   soleConnection: Connection | undefined;
 
@@ -76,6 +77,15 @@ export class Gateway {
   grants({ name }: Upstream, tool: string): boolean {
     const document = own(this.agent?.policy.document.tools, `${name}/${tool}`);
     return (document?.rules ?? (document ? [document] : [])).some(({ tier }) => tier !== "deny");
+  }
+
+  /** Whether the policy lets any server put a request to a client. */
+  get mayAskClients(): boolean {
+    const { agent } = this;
+    if (this.#asking?.agent !== agent || !this.#asking) {
+      this.#asking = { agent, isGranted: this.upstreams.some((upstream) => this.#asksOf(upstream).length > 0) };
+    }
+    return this.#asking.isGranted;
   }
 
   /** A tool's or a prompt's name as clients see it. */
@@ -152,9 +162,13 @@ export class Gateway {
     await Promise.all(this.upstreams.map((upstream) => upstream.close()));
   }
 
+  #asksOf(upstream: Upstream): Ask[] {
+    return (Object.keys(ASKS) as Ask[]).filter((ask) => this.grants(upstream, ask));
+  }
+
   #adopt(spec: ServerSpec): Upstream {
     const upstream: Upstream = new Upstream(spec, {
-      asks: () => (Object.keys(ASKS) as Ask[]).filter((ask) => this.grants(upstream, ask)),
+      asks: () => this.#asksOf(upstream),
       onAsk: (method, params, signal) => this.#ask(upstream, method, params, signal),
       onNotification: (method, params) => this.#relay(upstream, method, params),
       onTools: () => {

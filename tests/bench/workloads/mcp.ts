@@ -10,6 +10,7 @@ import { cliFile, root } from "@/tests/support/built";
 const node = process.execPath;
 const script = (name) => join(root, "tests/bench/mcp", name);
 const peer = (name) => join(root, "tests/bench/node_modules/.bin", name);
+const NEWER = "Gatehouse for a 2026-07-28 client";
 const echo = [node, script("echo-server.js")];
 
 /** Prints what each adds to a call straight to the server. */
@@ -45,20 +46,28 @@ export default async function mcp() {
   const stdio = await added({
     direct,
     "A bare line relay": await overStdio([node, script("line-relay.js"), ...echo]),
-    Gatehouse: await overStdio(gateway(), env),
+    Gatehouse: await overStdio(gateway(), { env }),
+    [NEWER]: await overStdio(gateway(), { env, isNewer: true }),
   });
-  report("Gatehouse ÷ the relay", ratios(stdio.Gatehouse, stdio["A bare line relay"]), "×", { atMost: 3 });
+  for (const name of ["Gatehouse", NEWER])
+    report(`${name} ÷ the relay`, ratios(stdio[name], stdio["A bare line relay"]), "×", { atMost: 3 });
 
-  heading("The MCP gateway on HTTP, in a 2025-11-25 session, before the same stdio server; the peers apply no policy");
-  const start = async (words, { headers = {}, ...options } = {}) => {
+  heading("The MCP gateway on HTTP, before the same stdio server; the peers apply no policy");
+  const start = async (words, { headers = {}, isNewer = false, ...options } = {}) => {
     const port = await freePort();
     await startPeer(words(String(port)), { port, ...options });
-    return overHttp(port, headers);
+    return overHttp(port, { headers, isNewer });
   };
   const callers = join(scratchFolder(), "callers.json");
   const callerKey = randomUUID();
   writeFileSync(callers, JSON.stringify({ keys: [{ key: callerKey, tenant: "acme" }] }));
   const supergateway = [node, "--import", script("on-loopback.js"), peer("supergateway"), "--logLevel", "none"];
+  const startGateway = (isNewer) =>
+    start((port) => gateway("--listen", port, "--callers", callers), {
+      env,
+      isNewer,
+      headers: { authorization: `Bearer ${callerKey}` },
+    });
   const http = await added({
     direct,
     "A bare HTTP relay": await start((port) => [node, script("http-relay.js"), port, ...echo]),
@@ -73,11 +82,10 @@ export default async function mcp() {
       port,
     ]),
     "mcp-proxy": await start((port) => [node, peer("mcp-proxy"), "--host", "127.0.0.1", "--port", port, "--", ...echo]),
-    Gatehouse: await start((port) => gateway("--listen", port, "--callers", callers), {
-      env,
-      headers: { authorization: `Bearer ${callerKey}` },
-    }),
+    Gatehouse: await startGateway(false),
+    [NEWER]: await startGateway(true),
   });
   const better = http.supergateway.map((time, pass) => Math.min(time, http["mcp-proxy"][pass]));
-  report("Gatehouse ÷ the better peer", ratios(http.Gatehouse, better), "×", { atMost: 0.5 });
+  for (const name of ["Gatehouse", NEWER])
+    report(`${name} ÷ the better peer`, ratios(http[name], better), "×", { atMost: 0.5 });
 }

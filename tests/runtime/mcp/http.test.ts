@@ -6,7 +6,7 @@ import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, onTestFinished, test } from "vitest";
 import { arrange, takes, until } from "@/tests/runtime/support";
 import { useApi } from "@/tests/support/api";
-import { inRequest, jsonFile, LOW, listening, logged, mockServer, REVISIONS, textIn } from "./support";
+import { inRequest, jsonFile, LOW, listening, logged, mockServer, official, REVISIONS, textIn } from "./support";
 
 const api = useApi();
 const OWN_TENANT = {
@@ -145,3 +145,55 @@ test.for(["reject", "stateless"])(
     expect(JSON.stringify(headers)).not.toContain(gateway.keys.acme);
   },
 );
+
+test("2026-07-28: one caller's clients get their own progress and results, can cancel, and must name the tool truly", async () => {
+  const server = mockServer({ orders: {}, stall: {} });
+  const tools = {
+    "s/orders": LOW,
+    "s/stall": LOW,
+    "all/trigger-long-running-operation": LOW,
+    "all/get-structured-content": LOW,
+  };
+  const scene = await arrange(api, { tools });
+  const all = { command: process.execPath, args: [official("server-everything")] };
+  const gateway = await listening(scene, ["--config", jsonFile({ mcpServers: { s: server.entry, all } })]);
+  const revision = "2026-07-28";
+  const clients = [await gateway.connect("acme", { revision }), await gateway.connect("acme", { revision })];
+
+  // Both number their requests from the same start.
+  const runs = clients.map(async (client, at) => {
+    const totals = new Set();
+    const onprogress = ({ total }) => totals.add(total);
+    const result = await client.call(
+      "all__trigger-long-running-operation",
+      { duration: 0.3, steps: at + 2 },
+      { onprogress },
+    );
+    return [[...totals], textIn(result).includes(`Steps: ${at + 2}`)];
+  });
+  expect(await Promise.all(runs)).toEqual([
+    [[2], true],
+    [[3], true],
+  ]);
+  const weather = await clients[0].call("all__get-structured-content", { location: "Chicago" });
+  expect(weather.structuredContent).toHaveProperty("temperature");
+
+  const cancel = new AbortController();
+  clients[0].call("s__stall", {}, { signal: cancel.signal }).catch(() => {});
+  await until(() => server.calls().length === 1);
+  cancel.abort();
+  await until(() => server.calls().at(-1).cancelled);
+
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": revision,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "s__orders", _meta } });
+  const headers = {
+    authorization: `Bearer ${gateway.keys.acme}`,
+    "mcp-protocol-version": revision,
+    "mcp-method": "tools/call",
+  };
+  expect(await statusOf(gateway.url, { ...headers, "mcp-name": "s__orders" }, body)).toBe(200);
+  expect(await statusOf(gateway.url, { ...headers, "mcp-name": "s__stall" }, body)).toBe(400);
+});

@@ -1,44 +1,10 @@
-import { createMcpHandler, type McpHttpHandler } from "@modelcontextprotocol/server";
-import { type Caller, Connection } from "@/lib/runtime/mcp/caller";
+import type { Caller } from "@/lib/runtime/mcp/caller";
 import type { Gateway } from "@/lib/runtime/mcp/gateway";
-import { createServer } from "@/lib/runtime/mcp/serve/server";
 import { Session } from "./session";
+import { Sessionless } from "./sessionless";
 
 const IDLE_MS = 60 * 60_000;
 const MAX_SESSIONS_EACH = 200;
-const CHANGES: Record<string, "toolsChanged" | "promptsChanged" | "resourcesChanged"> = {
-  "notifications/tools/list_changed": "toolsChanged",
-  "notifications/prompts/list_changed": "promptsChanged",
-  "notifications/resources/list_changed": "resourcesChanged",
-};
-
-/** Stands for a session in the newer revision, which has none: all that one caller sends until it falls idle. */
-export class Sessionless {
-  readonly handler: McpHttpHandler;
-  readonly connection: Connection;
-  usedAt = performance.now();
-  open = 0;
-
-  constructor(
-    private readonly gateway: Gateway,
-    caller: Caller,
-    private readonly onClose: () => void,
-  ) {
-    this.connection = new Connection(caller);
-    this.handler = createMcpHandler(() => createServer(gateway, this.connection, "modern"), { legacy: "reject" });
-    this.connection.channel = {
-      notify: (method) => CHANGES[method] && this.handler.notify[CHANGES[method]](),
-      ask: () => Promise.reject(new Error("The client can be asked only during a call.")),
-    };
-    gateway.connections.add(this.connection);
-  }
-
-  close(): Promise<void> {
-    this.gateway.connections.delete(this.connection);
-    this.onClose();
-    return this.handler.close();
-  }
-}
 
 /** The HTTP side's clients. */
 export class Clients {

@@ -16,6 +16,7 @@ import { messageOf } from "@/lib/runtime/errors";
 import type { Caller } from "@/lib/runtime/mcp/caller";
 import type { Gateway } from "@/lib/runtime/mcp/gateway";
 import { MAX_MESSAGE_BYTES } from "@/lib/runtime/mcp/line-transport";
+import { MODERN } from "@/lib/runtime/mcp/serve/revisions";
 import type { Serving } from "@/lib/runtime/mcp/serve/stdio";
 import type { Callers } from "./callers";
 import { Clients } from "./clients";
@@ -115,16 +116,15 @@ export async function serveOnHttp(gateway: Gateway, options: ListenOptions): Pro
     const sessionId = request.headers["mcp-session-id"];
     const session = sessionId === undefined ? undefined : clients.session(String(sessionId), caller);
     if (sessionId !== undefined && !session) return refuse(response, 404, "Session not found");
-    if (session) keepOpen(session);
-    if (isObject(parsedBody) && session?.takes(parsedBody, request, response)) return;
+    const known =
+      session ?? (request.headers["mcp-protocol-version"] === MODERN ? clients.sessionless(caller) : undefined);
+    if (known) keepOpen(known);
+    if (isObject(parsedBody) && known?.takes(parsedBody, request, response)) return;
 
     const throughSdk = async (web: Request) => {
       if (session) return session.transport.handleRequest(web, { parsedBody });
-      if (!(await isLegacyRequest(web, parsedBody))) {
-        const client = clients.sessionless(caller);
-        keepOpen(client);
-        return client.handler.fetch(web, { parsedBody });
-      }
+      if (!(await isLegacyRequest(web, parsedBody)))
+        return clients.sessionless(caller).handler.fetch(web, { parsedBody });
       if (isInitializeRequest(parsedBody))
         return (await clients.openSession(caller)).transport.handleRequest(web, { parsedBody });
       const error = { code: -32000, message: "Start with initialize, and then send its Mcp-Session-Id." };

@@ -8,35 +8,19 @@ import {
 import type { JsonObject } from "@/lib/policy/json";
 import { type Caller, Connection } from "@/lib/runtime/mcp/caller";
 import type { Gateway } from "@/lib/runtime/mcp/gateway";
-import { CallLane, type RequestId } from "@/lib/runtime/mcp/serve/call-lane";
+import { CallLane } from "@/lib/runtime/mcp/serve/call-lane";
+import { legacyRevision, type RequestId } from "@/lib/runtime/mcp/serve/revisions";
 import { channelOf, createServer } from "@/lib/runtime/mcp/serve/server";
+import { endAnswer, sendOn, takesBothAnswers } from "./answer";
 
 /** The SDK's transport, but for the lane's calls, which are answered straight on their HTTP response. */
 class SessionTransport extends WebStandardStreamableHTTPServerTransport {
   readonly responses = new Map<RequestId | undefined, ServerResponse>();
 
   override async send(message: JSONRPCMessage, options?: { relatedRequestId?: RequestId }): Promise<void> {
-    const isAnswer = !("method" in message);
-    const response = this.responses.get(isAnswer ? message.id : options?.relatedRequestId);
-    if (!response) return super.send(message, options);
-    const json = JSON.stringify(message);
-    if (isAnswer && !response.headersSent) {
-      response
-        .writeHead(200, { "content-type": "application/json", "content-length": Buffer.byteLength(json) })
-        .end(json);
-    } else {
-      openStream(response).write(`event: message\ndata: ${json}\n\n`);
-    }
+    const response = this.responses.get("method" in message ? options?.relatedRequestId : message.id);
+    return response ? sendOn(response, message) : super.send(message, options);
   }
-}
-
-function openStream(response: ServerResponse): ServerResponse {
-  if (response.headersSent) return response;
-  return response.writeHead(200, {
-    "content-type": "text/event-stream",
-    "cache-control": "no-cache",
-    "x-accel-buffering": "no",
-  });
 }
 
 /** A 2025 client's session. Only the caller who opened it may use it. */
@@ -53,7 +37,7 @@ export class Session {
   constructor(gateway: Gateway, caller: Caller, onClose: () => void) {
     this.connection = new Connection(caller);
     this.#server = createServer(gateway, this.connection, "legacy");
-    this.#lane = new CallLane(gateway, this.connection, this.#server, this.transport);
+    this.#lane = new CallLane(gateway, this.connection, legacyRevision(this.#server));
     this.connection.channel = channelOf(this.#server);
     gateway.connections.add(this.connection);
     this.#server.onclose = () => {
@@ -68,21 +52,20 @@ export class Session {
   }
 
   /** Returns false when the message is for the SDK's transport, which also words every refusal. */
-  takes(message: JsonObject, { headers }: IncomingMessage, response: ServerResponse): boolean {
+  takes(message: JsonObject, request: IncomingMessage, response: ServerResponse): boolean {
+    const { headers } = request;
     this.#lane.notice(message);
     const isAgreed = headers["mcp-protocol-version"] === this.#server.getNegotiatedProtocolVersion();
-    const { accept = "" } = headers;
-    const isAcceptable = accept.includes("application/json") && accept.includes("text/event-stream");
-    if (!isAgreed || !isAcceptable || !this.#lane.accepts(message)) return false;
+    if (!isAgreed || !takesBothAnswers(request) || !this.#lane.accepts(message)) return false;
     const { id } = message;
     this.transport.responses.set(id, response);
     // No stream is resumed, so an approval must not be spent on a client that has gone.
     response.on("close", () => this.transport.responses.get(id) === response && this.#lane.cancel(id));
     void this.#lane
-      .run(message, (name) => headers[name])
+      .run(message, { send: (sent) => sendOn(response, sent), header: (name) => headers[name] })
       .then(() => {
         this.transport.responses.delete(id);
-        if (!response.writableEnded) openStream(response).end();
+        endAnswer(response);
       });
     return true;
   }

@@ -1,16 +1,22 @@
-import type { JSONRPCMessage, Server, Transport } from "@modelcontextprotocol/server";
+import type { JSONRPCMessage } from "@modelcontextprotocol/server";
 import { isObject, type JsonObject } from "@/lib/policy/json";
 import type { Connection, Exchange } from "@/lib/runtime/mcp/caller";
 import type { Gateway } from "@/lib/runtime/mcp/gateway";
 import { callTool } from "@/lib/runtime/mcp/tools";
-import { channelOf } from "./server";
+import type { RequestId, Revision, Send } from "./revisions";
 
-export type RequestId = string | number;
 export type PlainCall = JsonObject & { id: RequestId; params: JsonObject };
 
+interface Way {
+  send: Send;
+  header?: Exchange["header"];
+  /** What it is cancelled by, where clients' ids may repeat. */
+  key?: unknown;
+}
+
 /**
- * Takes a 2025 client's tool calls from the transport to the gateway. The SDK's dispatch checks each message against
- * several schemas, which costs more than judging the call; it still gets all else, and any call that is not plain.
+ * Takes tool calls from the transport to the gateway. The SDK's dispatch checks each message against several schemas,
+ * which costs more than judging the call; it still gets all else, and any call that is not plain.
  */
 export class CallLane {
   readonly #running = new Map<unknown, AbortController>();
@@ -20,8 +26,7 @@ export class CallLane {
   constructor(
     private readonly gateway: Gateway,
     private readonly connection: Connection,
-    private readonly server: Server,
-    private readonly transport: Transport,
+    private readonly revision: Revision,
   ) {}
 
   accepts(message: JsonObject): message is PlainCall {
@@ -30,31 +35,23 @@ export class CallLane {
       return false;
     const isPlain = params.task === undefined && (params._meta === undefined || isObject(params._meta));
     const hasId = typeof id === "string" || Number.isInteger(id);
-    return isPlain && hasId && !this.#running.has(id) && this.server.getClientVersion() !== undefined;
+    return isPlain && hasId && !this.#running.has(id) && this.revision.isPlain(params);
   }
 
   /** Resolves once the call is answered or cancelled. */
-  async run({ id, params }: PlainCall, header?: Exchange["header"]): Promise<void> {
+  async run({ id, params }: PlainCall, { send, header, key = id }: Way): Promise<void> {
     const controller = this.#spare ?? new AbortController();
     this.#spare = undefined;
     const { signal } = controller;
-    const { notify, ask } = channelOf(this.server, id);
-    const exchange = {
-      notify,
-      ask,
-      connection: this.connection,
-      signal,
-      meta: params._meta as JsonObject | undefined,
-      header,
-    };
-    this.#running.set(id, controller);
+    const { notify, ask, logLevel } = this.revision.channel(id, send);
+    const meta = params._meta as JsonObject | undefined;
+    const exchange = { notify, ask, logLevel, connection: this.connection, signal, meta, header };
+    this.#running.set(key, controller);
     const result = await callTool(this.gateway, params, exchange);
-    this.#running.delete(id);
+    this.#running.delete(key);
     if (signal.aborted) return;
     this.#spare = controller;
-    const shaped =
-      result.structuredContent === undefined ? result : this.server.projectCallToolResult(result as never, undefined);
-    await this.transport.send({ jsonrpc: "2.0", id, result: shaped } as JSONRPCMessage).catch(() => {});
+    send({ jsonrpc: "2.0", id, result: this.revision.shape(result) } as JSONRPCMessage);
   }
 
   /** Call it with every message, as any may be a cancellation. */
@@ -62,11 +59,11 @@ export class CallLane {
     if (method === "notifications/cancelled" && isObject(params)) this.cancel(params.requestId);
   }
 
-  cancel(id: unknown): void {
-    this.#running.get(id)?.abort(new DOMException("The client cancelled the call.", "AbortError"));
+  cancel(key: unknown): void {
+    this.#running.get(key)?.abort(new DOMException("The client cancelled the call.", "AbortError"));
   }
 
   cancelAll(): void {
-    for (const id of this.#running.keys()) this.cancel(id);
+    for (const key of this.#running.keys()) this.cancel(key);
   }
 }

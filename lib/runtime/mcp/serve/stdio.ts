@@ -4,6 +4,7 @@ import { type Caller, type Channel, Connection } from "@/lib/runtime/mcp/caller"
 import type { Gateway } from "@/lib/runtime/mcp/gateway";
 import { LineTransport } from "@/lib/runtime/mcp/line-transport";
 import { CallLane } from "./call-lane";
+import { legacyRevision, modernRevision } from "./revisions";
 import { channelOf, createServer } from "./server";
 
 export interface Serving {
@@ -25,10 +26,11 @@ export function serveOnStdio(gateway: Gateway, caller: Caller): Serving {
   gateway.connections.add(connection);
   gateway.soleConnection = connection;
 
+  const way = { send: (message: JSONRPCMessage) => void transport.send(message) };
   transport.shortcut = (message) => {
     lane?.notice(message);
     if (!lane?.accepts(message)) return false;
-    void lane.run(message);
+    void lane.run(message, way);
     return true;
   };
   transport.onjunk = (fault, id) => {
@@ -46,7 +48,12 @@ export function serveOnStdio(gateway: Gateway, caller: Caller): Serving {
         meet(channel);
       };
       if (era === "modern") connection.channel = channel;
-      else lane = new CallLane(gateway, connection, server, transport);
+      lane?.cancelAll();
+      lane = new CallLane(
+        gateway,
+        connection,
+        era === "modern" ? modernRevision(server, gateway) : legacyRevision(server),
+      );
       return server;
     },
     { transport },
