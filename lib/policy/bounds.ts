@@ -7,6 +7,8 @@ export const BOUNDS = {
   argumentCharacters: 4_000_000,
   argumentDepth: 32,
   argumentValues: 100_000,
+  searchCharacters: 10_000,
+  searchSteps: 10_000,
   pathCharacters: 4096,
   urlCharacters: 16_384,
   commandCharacters: 200_000,

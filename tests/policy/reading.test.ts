@@ -43,6 +43,7 @@ test.each([
   ["max: 50", "prefix: a", 6, "never coerced"],
   ["max: 50", "equals: 12345678901234567890", 6, "exact number"],
   ["max: 50", "matches: '(?=a)'", 6, "Look-arounds"],
+  ["max: 50", "matches: '(a?){1000}(b?){1000}(c?){1000}'", 6, "10,000 steps"],
   ["{ max: 50 }", "{}", 6, "no operator"],
   ["{ max: 50 }", "50", 6, "Name an operator"],
   ["amount: { max", "amuont: { max", 6, 'Did you mean "amount"?'],

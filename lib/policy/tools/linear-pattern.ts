@@ -1,12 +1,20 @@
 import { RE2JS } from "re2js";
-import { Refusal } from "@/lib/policy/refusal";
+import { BOUNDS } from "@/lib/policy/bounds";
+import { count, Refusal } from "@/lib/policy/refusal";
 import type { Matcher } from "@/lib/policy/wildcard";
 
 /** A search in RE2's syntax, whose time is linear in the text. */
 export function linearPattern(source: string): Matcher {
+  const compiled = source.length > BOUNDS.searchCharacters ? undefined : compile(source);
+  if (compiled && compiled.programSize() <= BOUNDS.searchSteps) return (text) => compiled.test(text);
+  throw new Refusal(
+    `It is over ${count(BOUNDS.searchCharacters)} characters, or ${count(BOUNDS.searchSteps)} steps with its repeats written out. Use one_of for a list, and + for a long repeat.`,
+  );
+}
+
+function compile(source: string): RE2JS {
   try {
-    const compiled = RE2JS.compile(source);
-    return (text) => compiled.test(text);
+    return RE2JS.compile(source);
   } catch (error) {
     throw new Refusal(`${(error as Error).message}. Look-arounds and back-references are not available.`);
   }
