@@ -85,7 +85,8 @@ export const decideBatch: Handler<"POST /api/v1/decide/batch"> = (services, { ke
     const pause = takingTurns();
     for (const call of body.calls) {
       items.push(await decide(call));
-      await pause();
+      const turn = pause();
+      if (turn) await turn;
     }
     return { items };
   });
