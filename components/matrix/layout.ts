@@ -1,5 +1,6 @@
 import { searchFor } from "@/components/ui/search";
 import type { Matrix, MatrixAgent, MatrixCell, MatrixTool } from "@/lib/contracts/matrix";
+import { own } from "@/lib/policy/json";
 
 export const FILTERS = { q: "", agents: "", group: "", show: "" };
 
@@ -11,6 +12,11 @@ export const VIEWS = {
   required: "Required",
   optional: "Optional",
   not_needed: "Not needed",
+};
+
+const CELL_VIEWS: Record<string, (cell: MatrixCell) => boolean> = {
+  granted: ({ tiers }) => tiers.some((tier) => tier !== "deny"),
+  edited: ({ edited }) => edited,
 };
 
 export interface ToolRow extends MatrixTool {
@@ -35,9 +41,19 @@ export function layOut(matrix: Matrix, { q, agents: agentQuery, group, show }: t
   const [findsTool, findsAgent] = [searchFor(q), searchFor(agentQuery)];
   const agents = matrix.agents.filter(({ name }) => findsAgent(name));
 
+  const holds = own(CELL_VIEWS, show);
+  // From the cells that agents have, which are few beside tools times agents.
+  const withSuchCell = new Set(
+    holds &&
+      agents.flatMap(({ cells }) =>
+        Object.keys(cells)
+          .map(Number)
+          .filter((index) => holds(matrix.cells[cells[index] ?? -1] ?? NOT_GRANTED)),
+      ),
+  );
+
   function isShown(tool: ToolRow): boolean {
-    if (show === "granted") return agents.some((agent) => cellAt(tool, agent).tiers.some((tier) => tier !== "deny"));
-    if (show === "edited") return agents.some((agent) => cellAt(tool, agent).edited);
+    if (holds) return withSuchCell.has(tool.index);
     return show === "sensitive" ? tool.sensitive : show === "" || tool.triage === show;
   }
   const tools = matrix.tools

@@ -3,18 +3,21 @@ import { Bot, type LucideIcon, Route, Search, Settings } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { usePermitted } from "@/components/api/viewer";
+import { searchFor } from "@/components/ui/search";
 import { mayLeave } from "@/components/ui/use-unsaved-guard";
 import { SECTIONS, SETTINGS_TABS, UTILITIES } from "./navigation";
 import { agentPath, pastedRequestId, requestPath } from "./paths";
 import { useAgentNames } from "./queries";
+
+const MOST_IN_A_GROUP = 30;
 
 type Choice = { href: string; label: string; icon: LucideIcon };
 
 export default function CommandPalette({ onClose }: { onClose: () => void }) {
   const router = useRouter();
   const [typed, setTyped] = useState("");
-  const matching = (choices: Choice[]) =>
-    choices.filter(({ label }) => label.toLowerCase().includes(typed.trim().toLowerCase()));
+  const finds = searchFor(typed);
+  const matching = (choices: Choice[]) => choices.filter(({ label }) => finds(label));
   const requestId = pastedRequestId(typed);
   const groups: Record<string, Choice[]> = {
     Pages: matching(usePermitted([...SECTIONS, ...UTILITIES])),
@@ -65,7 +68,7 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
               key={heading}
               heading={<p className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</p>}
             >
-              {choices.map(({ href, label, icon: Icon }) => (
+              {choices.slice(0, MOST_IN_A_GROUP).map(({ href, label, icon: Icon }) => (
                 <Command.Item
                   key={href}
                   value={href}

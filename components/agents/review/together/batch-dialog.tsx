@@ -90,6 +90,7 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
             <progress value={drafts.length - waiting} max={drafts.length} className="mt-1.5 block" />
           </label>
         )}
+        {settle.isPending && <Callout role="status">Keep this tab open until it is done.</Callout>}
         {blocked.length > 0 && (
           <Callout tone="danger" title={`${plural(blocked.length, "draft")} can't be published`}>
             The list below says why. What is live for {blocked.length === 1 ? "that agent" : "those agents"} stays live.
