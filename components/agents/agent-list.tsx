@@ -3,6 +3,7 @@
 import { Bot, Gauge, Plus, Upload } from "lucide-react";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
+import { ConnectLink } from "@/components/connect/connect-link";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -83,7 +84,11 @@ export function AgentList() {
           query={agents}
           isEmpty={() => shown.length === 0}
           empty={
-            <EmptyState icon={Bot} title={rows.size > 0 ? "No agent matches" : "No agents yet"}>
+            <EmptyState
+              icon={Bot}
+              title={rows.size > 0 ? "No agent matches" : "No agents yet"}
+              actions={rows.size === 0 && <ConnectLink />}
+            >
               {rows.size === 0 && "An agent may do nothing until a policy for it is published."}
             </EmptyState>
           }

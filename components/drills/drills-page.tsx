@@ -4,8 +4,8 @@ import { Target } from "lucide-react";
 import { isSamePlace, type Place } from "@/components/agents/place";
 import { PlaceSelect } from "@/components/agents/place-select";
 import { useCan } from "@/components/api/viewer";
+import { NoAgentYet } from "@/components/connect/no-agent-yet";
 import { Button } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { StatTile } from "@/components/ui/stat-tile";
@@ -44,9 +44,7 @@ export function DrillsPage() {
       <QueryState
         query={agents}
         empty={
-          <EmptyState icon={Target} title="No agent is live yet">
-            Each version is drilled in its review, and here once it is published.
-          </EmptyState>
+          <NoAgentYet icon={Target}>Each version is drilled in its review, and here once it is published.</NoAgentYet>
         }
       >
         {() =>

@@ -3,9 +3,9 @@
 import { Filter } from "lucide-react";
 import { isSamePlace, type Place } from "@/components/agents/place";
 import { PlaceSelect } from "@/components/agents/place-select";
+import { NoAgentYet } from "@/components/connect/no-agent-yet";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
 import { formatDateTime, plural } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
@@ -43,11 +43,7 @@ export function FiltersPage() {
       />
       <QueryState
         query={agents}
-        empty={
-          <EmptyState icon={Filter} title="No agent is live yet">
-            Once one is, what its filters find is shown here.
-          </EmptyState>
-        }
+        empty={<NoAgentYet icon={Filter}>Once one is, what its filters find is shown here.</NoAgentYet>}
       >
         {() => {
           if (!place) return null;

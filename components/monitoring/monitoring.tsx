@@ -1,10 +1,11 @@
 "use client";
 
-import { Gauge, OctagonX, SlidersHorizontal } from "lucide-react";
+import { Activity, Gauge, OctagonX, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { AgentLinks } from "@/components/agents/agent-links";
 import { EnvironmentSelect } from "@/components/api/environment-select";
 import { useCan } from "@/components/api/viewer";
+import { NoAgentYet } from "@/components/connect/no-agent-yet";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -94,7 +95,15 @@ export function Monitoring({ agent }: { agent?: string }) {
           options={RANGES}
         />
       </div>
-      <QueryState query={query}>
+      <QueryState
+        query={query}
+        isEmpty={({ agents, metrics }) => !agent && agents.length === 0 && !metrics.calls.total}
+        empty={
+          <NoAgentYet icon={Activity} environment={environment}>
+            Once one is, its calls are charted here against what is normal for it.
+          </NoAgentYet>
+        }
+      >
         {(dashboard) => <Panels dashboard={dashboard} agent={agent} range={range} />}
       </QueryState>
 

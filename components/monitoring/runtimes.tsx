@@ -2,6 +2,7 @@
 
 import { Plug } from "lucide-react";
 import { useRuntimes } from "@/components/agents/queries";
+import { ConnectLink } from "@/components/connect/connect-link";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -42,7 +43,7 @@ export function RuntimesPage() {
         <QueryState
           query={useRuntimes()}
           empty={
-            <EmptyState icon={Plug} title="No runtime has connected in 7 days">
+            <EmptyState icon={Plug} title="No runtime has connected in 7 days" actions={<ConnectLink />}>
               The SDK, the MCP gateway and hooks each report here.
             </EmptyState>
           }

@@ -1,13 +1,13 @@
 "use client";
 
-import { ArrowRight, Bot, Plug } from "lucide-react";
+import { ArrowRight, Bot } from "lucide-react";
 import { useCan } from "@/components/api/viewer";
+import { ConnectLink } from "@/components/connect/connect-link";
+import { NoAgentYet } from "@/components/connect/no-agent-yet";
 import { BreakerNotice } from "@/components/monitoring/breaker-notice";
 import { RogueButton } from "@/components/monitoring/rogue-button";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
 import { formatNumber, plural } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
@@ -27,29 +27,21 @@ export function Overview() {
     <div className="grid gap-2 md:flex">
       <RunSamplesButton />
       <RogueButton />
-      <ButtonLink href="/connect">
-        <Plug /> Connect your agent
-      </ButtonLink>
+      <ConnectLink />
     </div>
   );
   return (
     <Page>
       <PageHeader title="Overview" actions={<div className="max-md:hidden">{actions}</div>} />
-      <QueryState query={overview} isEmpty={({ agents }) => agents === 0} empty={<NoAgents />}>
+      <QueryState
+        query={overview}
+        isEmpty={({ agents }) => agents === 0}
+        empty={<NoAgentYet icon={Bot}>Once one is connected, its activity shows here.</NoAgentYet>}
+      >
         {(counts) => <Activity counts={counts} />}
       </QueryState>
       <div className="md:hidden">{actions}</div>
     </Page>
-  );
-}
-
-function NoAgents() {
-  return (
-    <Card>
-      <EmptyState icon={Bot} title="No agents yet">
-        Once a policy is published and its agent is connected, its activity shows here.
-      </EmptyState>
-    </Card>
   );
 }
 

@@ -46,10 +46,10 @@ function RequestRow({ request }: { request: RequestSummary }) {
       >
         <div className="min-w-0 flex-1 basis-full lg:basis-0">
           <p className="line-clamp-2 font-medium lg:line-clamp-1">
-            <VisibleText text={input || request_id} className="whitespace-normal" />
+            <VisibleText text={input || (agent ? `Calls by ${agent}` : request_id)} className="whitespace-normal" />
           </p>
           <p className="mt-0.5 line-clamp-1 text-muted text-xs">
-            <VisibleText text={[agent, environment, user].filter(Boolean).join(" · ")} />
+            <VisibleText text={[input ? agent : agent && request_id, environment, user].filter(Boolean).join(" · ")} />
           </p>
         </div>
         <div className="flex gap-1">

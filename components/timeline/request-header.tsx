@@ -14,7 +14,9 @@ const QUIET_AFTER_MS = 5 * 60_000;
 
 export function RequestHeader({ requestId, story }: { requestId: string; story: Story }) {
   const { agent, environment, user, tenant, parent, startedAt } = story;
-  const title = titleOf(story.input) || "Request";
+  const tool = story.rows.find(({ event }) => event.tool)?.event.tool;
+  const firstUse = agent && tool && `${agent} called ${tool}${story.calls.length > 1 ? " and more" : ""}`;
+  const title = titleOf(story.input) || titleOf(firstUse) || "Request";
   const facts = [agent, environment, user && `for ${user}`, tenant && `tenant ${tenant}`].filter(Boolean);
   return (
     <PageHeader

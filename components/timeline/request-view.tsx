@@ -55,6 +55,8 @@ function Request({ requestId, request }: { requestId: string; request: LoggedReq
   const hasRoom = useHasRoomForPane();
   const { rows, plans, calls, lengthMs } = story;
   const notable = useMemo(() => notableRows(rows), [rows]);
+  // A gateway or a hook begins a task with no words from its user.
+  const telling = useMemo(() => rows.filter(({ event }) => event.type !== "input" || event.text), [rows]);
   const canNarrow = rows.length > FITS_A_SCREEN && notable.length > 0;
   const selected = rows.find(({ event }) => event.id === selectedId);
   const detail = selected && (
@@ -92,7 +94,7 @@ function Request({ requestId, request }: { requestId: string; request: LoggedReq
             description={`${plural(calls.length, "call")} and ${plural(rows.length, "event")} in ${formatDuration(Math.round(lengthMs))}`}
           />
           <Waterfall
-            rows={canNarrow && show === "notable" ? notable : rows}
+            rows={canNarrow && show === "notable" ? notable : telling}
             lengthMs={lengthMs}
             selectedId={selectedId}
             onSelect={select}

@@ -144,7 +144,10 @@ function resultInBrief(excerpt: string | undefined): string {
 function inBrief(value: unknown, isNested = false): string {
   if (value === undefined) return "";
   if (typeof value !== "object" || value === null) return String(value).slice(0, GIST_LENGTH);
-  if (Array.isArray(value)) return plural(value.length, "item");
+  if (Array.isArray(value)) {
+    const isShort = value.length <= 4 && value.every((item) => typeof item !== "object");
+    return isShort ? `[${value.map((item) => inBrief(item)).join(", ")}]` : plural(value.length, "item");
+  }
   const entries = Object.entries(value);
   if (isNested) return plural(entries.length, "field");
   return entries

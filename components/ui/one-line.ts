@@ -9,8 +9,8 @@ export function titleOf(input: string | null | undefined): string {
   return cut(input?.replace(/\s+/g, " ").trim() ?? "", TITLE_LENGTH);
 }
 
-/** `order "A1", amount 12`. The quotes keep a value from passing for the next name. */
+/** `order: "A1", amount: 12`. The quotes keep a value from passing for the next name. */
 export function argumentsInOneLine(args: unknown): string {
   const fields = typeof args === "object" && args !== null ? Object.entries(args) : [];
-  return cut(fields.map(([name, value]) => `${name} ${JSON.stringify(value)}`).join(", "), ARGUMENTS_LENGTH);
+  return cut(fields.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(", "), ARGUMENTS_LENGTH);
 }

@@ -134,6 +134,14 @@ test("the samples have baselines at once, go rogue, and can be stopped and tuned
   await page.getByRole("button", { name: "Review and publish" }).click();
   await expect(page.getByRole("dialog")).toContainText("calls_per_minute");
 
+  await page.goto("/agents/sample-operations?env=demo");
+  await page.getByRole("main").getByRole("link", { name: "Monitoring", exact: true }).click();
+  await page.getByRole("button", { name: "Stop this agent" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Stop this agent" }).click();
+  await expect(inForce).toContainText(/sample-operations: all tools disabled.*demo/);
+  await page.getByRole("link", { name: "Policy", exact: true }).click();
+  await expect(page.getByText("Level 3 for sample-operations")).toBeVisible();
+
   await page.goto("/monitoring?environment=demo&range=7d");
   await page.getByRole("button", { name: "Stop everything" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Stop everything" }).click();

@@ -40,7 +40,11 @@ export function FatigueView() {
       <QueryState
         query={useFatigue(days)}
         isEmpty={(fatigue) => answered(fatigue) + fatigue.unanswered === 0}
-        empty={<EmptyState icon={Gauge} title="No request was answered in this period" />}
+        empty={
+          <Card>
+            <EmptyState icon={Gauge} title="No request was answered in this period" />
+          </Card>
+        }
       >
         {(fatigue) => (
           <>

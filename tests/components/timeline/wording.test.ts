@@ -3,7 +3,8 @@ import { gistOf } from "@/components/timeline/wording";
 
 test.each([
   [{ type: "result", excerpt: '{"content":[{"type":"text","text":"Two\\nlines"}]}' }, "Two lines"],
-  [{ type: "result", excerpt: '{"content":[],"status":"shipped"}' }, "content: 0 items, status: shipped"],
+  [{ type: "result", excerpt: '{"content":[],"status":"shipped"}' }, "content: [], status: shipped"],
+  [{ type: "admin", detail: { roles: ["admin", "auditor"], keys: [{}] } }, "roles: [admin, auditor], keys: 1 item"],
   [
     { type: "decision", outcome: "deny", args: { path: ".env" }, reason: "It is denied." },
     "path: .env · It is denied.",
