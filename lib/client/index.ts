@@ -39,6 +39,15 @@ export interface ClientOptions {
   fetch?: typeof fetch;
 }
 
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: "nothing is listening there",
+  ENOTFOUND: "no host has that name",
+};
+
+function causeOf({ cause, message }: { cause?: { code?: string; message?: string }; message: string }): string {
+  return CAUSES[cause?.code ?? ""] ?? cause?.code ?? cause?.message ?? message;
+}
+
 /** Only types come from the contracts, so the client adds no validator to a page or to the CLI's start. */
 export function createClient({ url: base = "", key, fetch: send = fetch }: ClientOptions = {}): ApiClient {
   const origin = base.replace(/\/+$/, "");
@@ -65,7 +74,7 @@ export function createClient({ url: base = "", key, fetch: send = fetch }: Clien
     };
     const method = name.slice(0, name.indexOf(" "));
     const response = await send(url(name, options), { method, headers, body, signal }).catch((error) => {
-      throw signal?.aborted ? error : unreachable(0, error.cause?.code ?? error.cause?.message ?? error.message, error);
+      throw signal?.aborted ? error : unreachable(0, causeOf(error), error);
     });
     if (response.ok || response.status === 304) return response;
     if (response.headers.get("content-type")?.startsWith("application/problem+json")) {

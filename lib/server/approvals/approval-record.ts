@@ -68,7 +68,7 @@ export function updateApproval(change: Change, row: Row, fields: Prisma.Approval
 export async function closeUnused(change: Change, row: Row, status: "expired" | "withdrawn" | "void", why: string) {
   const wasApproved = row.status === "approved";
   const closed = await updateApproval(change, row, { status, closedBecause: storable(maskForLog(why).value) });
-  const reason = wasApproved ? `Approved by ${row.decidedBy}, and never ran. ${why}` : why;
+  const reason = wasApproved ? `It was approved, and never ran. ${why}` : why;
   change.record(approvalEvent(closed, { reason, ...(wasApproved && { detail: { execution: "never_ran" } }) }));
   return closed;
 }

@@ -136,14 +136,14 @@ function pending({ decision }: JudgedCall, row: Row): DecideAnswer {
 }
 
 function allowed({ decision }: JudgedCall, row: Row): DecideAnswer {
-  const reason = `${row.decidedBy} approved this call${row.editedDigest ? ", with edited arguments" : ""}.`;
+  const reason = `An approver approved this call${row.editedDigest ? ", with edited arguments" : ""}.`;
   const tier = row.tier as "medium" | "high";
   return { outcome: "allow", tier, reason, rule: decision.rule, approval_id: row.id, approval_status: "used" };
 }
 
 async function redirected(services: Services, { tx }: Change, row: Row): Promise<DecideAnswer> {
   const call = unseal(services, await tx.approval.findUniqueOrThrow({ where: { id: row.id } }));
-  const reason = `${row.decidedBy} approved this call with other arguments. Only a call with those may run.`;
+  const reason = "An approver approved this call with other arguments. Only a call with those may run.";
   return {
     ...decisionAt("deny", reason, "edited"),
     approval_id: row.id,
@@ -165,6 +165,6 @@ function refused(row: Row): DecideAnswer {
     ? "You may ask again with other arguments."
     : `${row.tool} is denied for the rest of this task.`;
   const note = row.justification ? ` Their note: ${row.justification}` : "";
-  const reason = `${row.decidedBy} rejected the call. ${next}${note}`;
+  const reason = `An approver rejected the call. ${next}${note}`;
   return { ...decisionAt("deny", reason, "rejected"), ...about, retry_allowed: row.retryAllowed };
 }

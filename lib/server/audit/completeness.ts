@@ -2,7 +2,7 @@ import type { Completeness } from "@/lib/contracts/audit-review";
 import { eventId } from "@/lib/ledger/chain";
 import { DAY_MS } from "@/lib/ledger/months";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { readRuntimes, runtimesThatAre } from "@/lib/server/runtimes/presence";
+import { readRuntimes, runtimesThatAre } from "@/lib/server/runtimes/read-runtimes";
 import type { Services } from "@/lib/server/services";
 import { pairCalls } from "./pair-calls";
 

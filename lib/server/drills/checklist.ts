@@ -6,7 +6,7 @@ import type { Place } from "@/lib/server/agents/drafts";
 import { attemptWork } from "@/lib/server/agents/policy-work";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { actingFor, readRuntimes, runtimesThatAre } from "@/lib/server/runtimes/presence";
+import { actingFor, readRuntimes, runtimesThatAre } from "@/lib/server/runtimes/read-runtimes";
 import type { Services } from "@/lib/server/services";
 import { liveAgent } from "./drill-policy";
 

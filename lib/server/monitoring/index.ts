@@ -7,7 +7,7 @@ import { previewBreaker } from "./dashboards/preview-breaker";
 import { readDashboard } from "./dashboards/read-dashboard";
 import { takeLease } from "./limits/leases";
 import { serveMetrics } from "./prometheus";
-import { pruneRecent, pruneRollups } from "./rollups/follow-log";
+import { pruneRecent, pruneRollups } from "./rollups/prune";
 import { watch } from "./watch";
 
 export const monitoring: Feature = {

@@ -2,7 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import { respond } from "@/lib/server/platform/http/respond";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { perServer } from "@/lib/server/platform/per-server";
-import { countConnected } from "@/lib/server/runtimes/presence";
+import { countConnected } from "@/lib/server/runtimes/read-runtimes";
 import type { Services } from "@/lib/server/services";
 
 /** Anyone may ask, so the database is read this often at most. */

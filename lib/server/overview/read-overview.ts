@@ -2,7 +2,7 @@ import { DAY_MS } from "@/lib/ledger/months";
 import { countPending } from "@/lib/server/approvals/read-approvals";
 import { decisionsSince } from "@/lib/server/monitoring/rollups/decisions-since";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { countConnected } from "@/lib/server/runtimes/presence";
+import { countConnected } from "@/lib/server/runtimes/read-runtimes";
 import { areSamplesRunning } from "./samples";
 
 export const readOverview: Handler<"GET /api/v1/overview"> = async (services, { person }) => {

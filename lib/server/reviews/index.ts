@@ -1,9 +1,10 @@
 import type { Feature } from "@/lib/server/platform/feature";
 import { route } from "@/lib/server/platform/http/route";
+import { listWaiting, settleRollback } from "./carry-out-rollbacks";
 import { decideReview } from "./decide-review";
 import { openReviews } from "./open-reviews";
 import { listReviews, readReview } from "./read-reviews";
-import { askForOne, listOfRequest, listWaiting, settleRollback } from "./rollbacks";
+import { askForOne, listOfRequest } from "./rollbacks";
 
 export const reviews: Feature = {
   routes: [

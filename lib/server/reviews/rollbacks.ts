@@ -1,18 +1,15 @@
 import type { ReviewedArtifact, RollbackStatus } from "@/lib/contracts/task-reviews";
-import { maskForLog } from "@/lib/filters/mask";
-import { sha256 } from "@/lib/ledger/digest";
 import type { StoredEvent } from "@/lib/ledger/event";
 import type { Change } from "@/lib/server/platform/change";
-import { found, Problem } from "@/lib/server/platform/http/problem";
-import { type Handler, requestSignal } from "@/lib/server/platform/http/route";
-import { longPoll } from "@/lib/server/platform/long-poll";
+import { found } from "@/lib/server/platform/http/problem";
+import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import { requireReviewer } from "./reviewers";
 import { about, eventsOf, type TaskKey, taskOf, writeIdOf } from "./task-events";
 
 /** The subject of the news that wakes runtimes. Reviews that merely open or are accepted leave them asleep. */
-const ASKED = "rollback asked";
+export const ASKED = "rollback asked";
 
 interface WriteKey {
   task: TaskKey;
@@ -112,43 +109,3 @@ export const listOfRequest: Handler<"GET /api/v1/requests/{request_id}/rollbacks
   const rollbacks = await rollbacksOf(services, [params.request_id]);
   return wholeList(rollbacks.map(({ writeId, state }) => ({ write_id: writeId, ...state })));
 };
-
-export const listWaiting: Handler<"GET /api/v1/rollbacks"> = (services, { key, query, http }) =>
-  longPoll(services.bus, {
-    topics: ["reviews"],
-    concerns: (subject) => subject === ASKED,
-    seconds: query.wait,
-    signal: requestSignal(services, http),
-    async read() {
-      await services.authenticate(http.incoming);
-      const rows = await services.db.rollback.findMany({
-        where: { status: "asked", environment: key.environment, agent: { in: [...key.agents] } },
-        select: { id: true, writeId: true, changedAt: true },
-        orderBy: [{ changedAt: "asc" }, { place: "desc" }],
-      });
-      return {
-        digest: sha256(JSON.stringify(rows)),
-        items: rows.map(({ id, writeId }) => ({ id, write_id: writeId })),
-      };
-    },
-    isFinal: ({ digest }) => digest !== query.seen,
-  });
-
-export const settleRollback: Handler<"POST /api/v1/rollbacks/{id}/outcome"> = (services, { key, params, body }) =>
-  services.change(async ({ tx, record, announce }) => {
-    const { id } = params;
-    const row = found(await tx.rollback.findUnique({ where: { id } }), "such rollback");
-    if (row.environment !== key.environment || !key.agents.has(row.agent)) {
-      throw new Problem("forbidden", "This key may not act for the agent that made the write.");
-    }
-    const { status } = body;
-    const reason = status === "refused" ? body.reason : undefined;
-    // Two runtimes may share the folder. If either has undone the write, it is undone.
-    const { count } = await tx.rollback.updateMany({
-      where: { id, status: status === "done" ? { not: "done" } : "asked" },
-      data: { status, reason: reason ? JSON.stringify(maskForLog(reason).value) : null, changedAt: new Date() },
-    });
-    if (count === 0) return;
-    record({ type: "review", ...about(row), status: `rollback_${status}`, reason, detail: { write_id: row.writeId } });
-    announce("reviews", id);
-  });

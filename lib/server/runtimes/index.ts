@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Feature } from "@/lib/server/platform/feature";
 import { respond } from "@/lib/server/platform/http/respond";
 import { route } from "@/lib/server/platform/http/route";
-import { forgetRuntimes, listRuntimes, reportRuntime } from "./presence";
+import { forgetRuntimes, reportRuntime } from "./presence";
+import { listRuntimes } from "./read-runtimes";
 import { serveBundle } from "./serve-bundle";
 
 export const runtimes: Feature = {

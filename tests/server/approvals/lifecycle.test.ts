@@ -25,6 +25,7 @@ test("polls find one request and log it once, and it is bound to the exact call"
 
   const own = (await shop.events()).filter((event) => event.approval_id === id);
   expect(own.map((event) => event.outcome ?? event.status)).toEqual(["approval", "approved", "allow"]);
+  expect(own.at(-1).reason).toBe("An approver approved this call.");
   expect(await stored(id)).toMatchObject({ status: "used", sealedCall: null, sealedBrief: null });
 });
 

@@ -2,7 +2,7 @@ import type { BreakerLevel, Caller } from "@/lib/contracts/controls";
 import type { RestrictionSummary } from "@/lib/contracts/monitoring";
 import type { Handler } from "@/lib/server/platform/http/route";
 import { wholeList } from "@/lib/server/platform/page";
-import { readRuntimes } from "@/lib/server/runtimes/presence";
+import { readRuntimes } from "@/lib/server/runtimes/read-runtimes";
 
 /** A runtime that has been silent for longer is taken to be gone. By default its bundle has run out by then. */
 const EXPECTED_FOR_MS = 3_600_000;

@@ -5,7 +5,7 @@ import { durationMs } from "@/lib/policy/duration";
 import { LEARNING_CALLS, LEARNING_DAYS } from "@/lib/server/monitoring/detector/baseline";
 import { type Counts, HOUR_MS } from "@/lib/server/monitoring/detector/counts";
 import { baselineOf } from "@/lib/server/monitoring/rollups/baselines";
-import { KEPT_DAYS } from "@/lib/server/monitoring/rollups/follow-log";
+import { KEPT_DAYS } from "@/lib/server/monitoring/rollups/prune";
 import { FLEET, SUMS } from "@/lib/server/monitoring/rollups/roll-up";
 import { Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
