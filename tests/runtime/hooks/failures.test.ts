@@ -81,8 +81,9 @@ test("hooks that start at once share one process, at any depth of folder, and re
   await answer(request, "approve");
   expect(reasonOf(await waiting)).toBe("Approved in Gatehouse.");
   await until(() => servicesOf(state).length === 1);
-  const steps = (await timeline(9)).filter(({ tool }) => tool === "Read").map(({ step }) => step);
-  expect(new Set(steps).size).toBe(6);
+  const steps = async () => (await timeline(9)).filter(({ tool }) => tool === "Read").map(({ step }) => step);
+  await expect.poll(steps).toHaveLength(6);
+  expect(new Set(await steps()).size).toBe(6);
 
   const [pid] = servicesOf(state);
   rmSync(hookFolder(deep), { recursive: true });
