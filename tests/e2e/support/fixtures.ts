@@ -13,6 +13,19 @@ export const SCREENS = {
   phone: { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true },
 };
 
+/** The console's frame shows before its script runs, and a key pressed then is lost. So opening a page waits for that. */
+function untilUsable(page) {
+  for (const method of ["goto", "reload"]) {
+    const open = page[method].bind(page);
+    page[method] = async (...given) => {
+      const response = await open(...given);
+      await page.locator("body > [inert]").waitFor({ state: "detached" });
+      return response;
+    };
+  }
+  return page;
+}
+
 export const test = base.extend({
   /** More settings for the server: `test.use({ serverEnv })` at the top of a spec. */
   serverEnv: [{}, { option: true }],
@@ -62,7 +75,7 @@ export const test = base.extend({
       });
       contexts.push(context);
       await watchForErrors(context, pageErrors);
-      return context.newPage();
+      return untilUsable(await context.newPage());
     });
     await Promise.all(contexts.map((context) => context.close()));
   },
