@@ -1,51 +1,5 @@
-DROP TABLE "events", "streams";
-
--- Spare room lets a head move without touching the index.
-CREATE TABLE "streams" (
-    "id" TEXT NOT NULL,
-    "environment" TEXT,
-    "agents" TEXT[],
-    "seq" BIGINT NOT NULL DEFAULT 0,
-    "position" BIGINT NOT NULL DEFAULT 0,
-    "hash" TEXT NOT NULL,
-    "received_at" TIMESTAMPTZ(3) NOT NULL,
-    "sealed_position" BIGINT NOT NULL DEFAULT 0,
-    "sealed_hash" TEXT NOT NULL,
-    "sealed_received_at" TIMESTAMPTZ(3) NOT NULL,
-
-    CONSTRAINT "streams_pkey" PRIMARY KEY ("id")
-) WITH (fillfactor = 80);
-
-CREATE TABLE "events" (
-    "txn" BIGINT NOT NULL,
-    "stream" TEXT NOT NULL,
-    "position" BIGINT NOT NULL,
-    "seq" BIGINT NOT NULL,
-    "occurred_at" TIMESTAMPTZ(3) NOT NULL,
-    "received_at" TIMESTAMPTZ(3) NOT NULL,
-    "previous" TEXT NOT NULL,
-    "hash" TEXT NOT NULL,
-    "body" TEXT NOT NULL,
-    "type" TEXT NOT NULL,
-    "request_id" TEXT,
-    "parent_request_id" TEXT,
-    "call_id" TEXT,
-    "trace_id" TEXT,
-    "environment" TEXT,
-    "agent" TEXT,
-    "tool" TEXT,
-    "outcome" TEXT,
-    "tier" TEXT,
-    "tenant" TEXT,
-    "user_name" TEXT,
-
-    CONSTRAINT "events_pkey" PRIMARY KEY ("stream", "position", "received_at")
-) PARTITION BY RANGE ("received_at");
-
-CREATE INDEX "events_txn_idx" ON "events" ("txn");
-CREATE INDEX "events_request_id_call_id_idx" ON "events" ("request_id", "call_id");
-CREATE INDEX "events_occurred_at_idx" ON "events" ("occurred_at");
-CREATE INDEX "events_agent_occurred_at_idx" ON "events" ("agent", "occurred_at");
+INSERT INTO "environments" ("name") VALUES ('production'), ('staging'), ('development'), ('demo');
+INSERT INTO "event_clock" VALUES (1, 0, 0);
 
 -- What is common is found by reading the newest events, so these hold only what is rare.
 CREATE INDEX "events_out_of_order_idx" ON "events" ("stream", "seq") WHERE "seq" <> "position";
@@ -59,37 +13,12 @@ CREATE INDEX "events_outcome_idx" ON "events" ("outcome", "occurred_at") WHERE "
 CREATE INDEX "events_tier_idx" ON "events" ("tier", "occurred_at") WHERE "tier" <> 'low';
 CREATE INDEX "events_environment_idx" ON "events" ("environment", "occurred_at") WHERE "environment" <> 'production';
 
-CREATE TABLE "event_clock" (
-    "id" INTEGER NOT NULL,
-    "shift" BIGINT NOT NULL,
-    "paired_until" BIGINT NOT NULL,
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE EXCEPTION '% is append-only', TG_TABLE_NAME;
+END $$;
 
-    CONSTRAINT "event_clock_pkey" PRIMARY KEY ("id")
-);
-INSERT INTO "event_clock" VALUES (1, 0, 0);
-
-CREATE TABLE "checkpoints" (
-    "number" INTEGER NOT NULL,
-    "signed" TEXT NOT NULL,
-
-    CONSTRAINT "checkpoints_pkey" PRIMARY KEY ("number")
-);
-
-CREATE TABLE "unpaired_calls" (
-    "stream" TEXT NOT NULL,
-    "position" BIGINT NOT NULL,
-    "lacks" TEXT NOT NULL,
-    "request_id" TEXT NOT NULL,
-    "call_id" TEXT,
-    "agent" TEXT,
-    "tool" TEXT,
-    "occurred_at" TIMESTAMPTZ(3) NOT NULL,
-
-    CONSTRAINT "unpaired_calls_pkey" PRIMARY KEY ("stream", "position")
-);
-CREATE INDEX "unpaired_calls_request_id_idx" ON "unpaired_calls" ("request_id");
-CREATE INDEX "unpaired_calls_occurred_at_idx" ON "unpaired_calls" ("occurred_at");
-
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "agent_versions" EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "events" EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "checkpoints" EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER keep_heads BEFORE DELETE OR TRUNCATE ON "streams" EXECUTE FUNCTION refuse_change();

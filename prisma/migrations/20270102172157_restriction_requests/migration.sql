@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "restrictions" ADD COLUMN     "requests" TEXT[] DEFAULT ARRAY[]::TEXT[];
