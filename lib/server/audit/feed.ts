@@ -22,12 +22,14 @@ export interface FeedRange {
 /** The next stretch of the log, of about `size` events, for a follower that works in SQL. Start from "0". */
 export async function nextFeedRange(sql: Sql, from: string, size = 50_000): Promise<FeedRange> {
   const settled = await settledTxn(sql);
+  // Subqueries hide the figures from the planner, which takes a new backlog for a few rows, and sorts all of it.
   const [far] = await sql<{ until: string }>(
-    `SELECT (txn + 1)::text AS until FROM events WHERE txn >= $1::text::bigint AND txn < $2::text::bigint
-     ORDER BY txn OFFSET $3::int LIMIT 1`,
-    [from, settled, size],
+    `SELECT (txn + 1)::text AS until FROM events WHERE txn >= (SELECT $1::text::bigint)
+     ORDER BY txn OFFSET (SELECT $2::int) LIMIT 1`,
+    [from, size],
   );
-  return { until: far?.until ?? (BigInt(settled) > BigInt(from) ? settled : from), hasMore: far !== undefined };
+  if (far && BigInt(far.until) <= BigInt(settled)) return { until: far.until, hasMore: true };
+  return { until: BigInt(settled) > BigInt(from) ? settled : from, hasMore: false };
 }
 
 export interface FeedQuery {

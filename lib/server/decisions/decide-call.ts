@@ -28,7 +28,9 @@ export async function deciding<Result>(
     // A limit on calls passes with time, so it must not void an approval.
     const isLimited = judged.decision.outcome === "deny" && judged.decision.rule?.startsWith("limits.");
     const tool = { environment, agent: request.agent, tool: storable(request.tool) };
-    if (!isLimited && (judged.decision.outcome === "approval" || awaited || (await wasEverAsked(services, tool)))) {
+    const mayBeAsked =
+      !isLimited && (judged.decision.outcome === "approval" || awaited || wasEverAsked(services, tool));
+    if (mayBeAsked && (await mayBeAsked)) {
       // What came before in a batch must stand before it in the log.
       if (unlogged.length > 0 && judged.decision.outcome === "approval")
         await services.audit.append(unlogged.splice(0));

@@ -18,7 +18,7 @@ function toolsThatReachHosts({ hosts, tools = {} }: PolicyDocument): string[] {
 
 /** The hosts that were named by the calls in a stretch of the log, but for those that were denied. */
 export async function hostsUsed({ db, sql, policies }: Services, { from, until }: Stretch): Promise<Use[]> {
-  const uses: Use[] = [];
+  const uses = new Map<string, Use>();
   for (const { name: environment } of await db.environment.findMany({ select: { name: true } })) {
     const { agents } = await policies.in(environment);
     const watched = [...agents.values()].flatMap(({ name, policy }) =>
@@ -36,11 +36,13 @@ export async function hostsUsed({ db, sql, policies }: Services, { from, until }
       const { findings = [] } =
         agents.get(agent)?.policy.inspect({ tool, args, context: { ...context, user, tenant } }) ?? {};
       for (const { kind, subject } of findings) {
-        if (kind === "host") uses.push({ environment, agent, kind, name: subject.slice(0, 260), at });
+        const key = `${environment} ${agent} ${subject}`;
+        if (kind === "host" && !uses.has(key))
+          uses.set(key, { environment, agent, kind, name: subject.slice(0, 260), at });
       }
     }
   }
-  return uses;
+  return [...uses.values()];
 }
 
 /** Gives those that are new. */

@@ -24,7 +24,8 @@ export async function followLog(services: Services): Promise<Progress | undefine
   const hosts = await hostsUsed(services, { from, until });
   return inTransaction(pool, async (sql) => {
     // Planning a statement this long for just-in-time compiling costs more than running it.
-    await sql("SET LOCAL jit = off");
+    // The planner takes a new stretch for a few rows, and would group it by sorting.
+    await sql("SET LOCAL jit = off; SET LOCAL enable_sort = off");
     const moved = await sql(
       `INSERT INTO rollup_cursor (id, txn) VALUES (1, $2)
        ON CONFLICT (id) DO UPDATE SET txn = $2 WHERE rollup_cursor.txn = $1 RETURNING id`,
