@@ -98,7 +98,8 @@ function commandLine() {
   };
   save("peak.cjs", PEAK_MEMORY);
 
-  async function runOnce(words, { input = undefined, env = {}, cwd = folder, prints }) {
+  async function runOnce(words, { input = undefined, env = {}, cwd = folder, prints, before = () => {} }) {
+    before();
     const stdio = [openSync(input ? join(folder, input) : "/dev/null", "r"), openSync(join(folder, "printed"), "w")];
     const start = performance.now();
     const child = spawn(process.execPath, ["-r", join(folder, "peak.cjs"), ...words], {
@@ -167,12 +168,15 @@ async function offline({ save, time, timeNode, grow }, policies) {
   );
 }
 
-async function connected({ time, grow }, policies) {
+async function connected({ save, time, grow }) {
   const server = await startGatehouse();
   const env = { GATEHOUSE_URL: server.url, GATEHOUSE_KEY: server.adminKey };
-  await grow([5, 500, 5000], (size) =>
-    time(`apply, ${size} tools`, ["apply", policies[size]], { env, prints: "live" }),
-  );
+  await grow([5, 500, 5000], (size) => {
+    const policy = policyOf(size);
+    // A policy that is live already would not be published again.
+    const before = () => save("new.yaml", policy.replace(`tools-${size}`, `tools-${randomUUID()}`));
+    return time(`apply, ${size} tools`, ["apply", "new.yaml"], { env, prints: "live", before });
+  });
 
   const { client } = await server.runtimeKey(AGENTS);
   const stream = randomUUID();
@@ -208,5 +212,5 @@ export default async function commands() {
   heading("Commands that work offline, from starting the process to its exit");
   await offline(cli, policies);
   heading("Commands that ask the server");
-  await connected(cli, policies);
+  await connected(cli);
 }
