@@ -263,3 +263,29 @@ test("a selection too large for one request reaches every agent, and is publishe
     .filter((agent) => agents.includes(agent));
   expect(left.sort()).toEqual(["herd-3", ...agents.slice(6)].sort());
 });
+
+test("where a second person is needed, drafts reviewed together are proposed, and none goes live", async ({
+  signedIn,
+  admin,
+}) => {
+  const [environment, agents] = ["paired", ["pair-1", "pair-2"]];
+  await admin("POST /api/v1/environments", { body: { name: environment } });
+  for (const agent of agents)
+    await admin("POST /api/v1/policies", { body: { source: `agent: ${agent}\n`, environment } });
+  await admin("PATCH /api/v1/environments/{name}", { params: { name: environment }, body: { second_person: true } });
+  const edits = [{ op: "append", path: ["hosts", "low"], value: "docs.example" }];
+  await admin("POST /api/v1/drafts/edits", {
+    body: { environment, drafts: agents.map((agent) => ({ agent, edits })) },
+  });
+
+  const page = await signedIn("author");
+  await page.goto(`/matrix?env=${environment}`);
+  await button(page, "Review 2 drafts").click();
+  await button(page.getByRole("dialog"), "Propose 2 drafts").click();
+  await expect(page.getByText("2 drafts proposed")).toBeVisible();
+  const proposed = (await admin("GET /api/v1/proposals")).items.filter((item) => item.environment === environment);
+  expect(proposed.map(({ agent }) => agent).sort()).toEqual(agents);
+  for (const name of agents) {
+    expect((await admin("GET /api/v1/agents/{name}/versions", { params: { name } })).items).toHaveLength(1);
+  }
+});
