@@ -103,7 +103,6 @@ export function AllDrills({ report }: { report: DrillReport }) {
             className="min-h-11 gap-2 px-4 hover:bg-subtle"
             summary={
               <>
-                {" "}
                 <span className="grow">{title}</span>
                 <span className="shrink-0 text-muted text-xs tabular-nums">{standing}</span>
               </>

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { Place } from "@/components/agents/place";
 import { useCan } from "@/components/api/viewer";
-import { requestPath } from "@/components/shell/paths";
+import { eventPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
@@ -34,7 +34,7 @@ export function HitRow({ place, hit }: { place: Place; hit: FilterHit }) {
           {hit.request_id && (
             <>
               {" · "}
-              <Link className="link" href={`${requestPath(hit.request_id)}?event=${encodeURIComponent(hit.id)}`}>
+              <Link className="link" href={eventPath(hit.request_id, hit.id)}>
                 Timeline
               </Link>
             </>

@@ -70,7 +70,6 @@ function Step({ step }: { step: ApprovalBackground["steps"][number] }) {
       className="gap-2 max-md:min-h-11"
       summary={
         <>
-          {" "}
           <VisibleText text={tool} />
           <span className="min-w-0 flex-1 truncate text-muted text-xs">
             <VisibleText text={argumentsInOneLine(args)} className="whitespace-nowrap" />

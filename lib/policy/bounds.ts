@@ -4,6 +4,7 @@ export const BOUNDS = {
   documentDepth: 64,
   documentAliases: 2000,
   documentValues: 500_000,
+  documentProblems: 100,
   argumentCharacters: 4_000_000,
   argumentDepth: 32,
   argumentValues: 100_000,

@@ -17,7 +17,6 @@ export interface ReadOptions {
 
 export type DocumentResult = { ok: true; document: PolicyDocument } | { ok: false; problems: PolicyProblem[] };
 
-const MAX_PROBLEMS = 100;
 const MAX_BRACE_CHARACTERS = 1_000_000;
 const gauge = new JsonGauge(BOUNDS.documentCharacters, BOUNDS.documentDepth, BOUNDS.documentValues);
 
@@ -52,7 +51,8 @@ function validate(value: unknown, { now = Date.now(), check }: ReadOptions): Doc
     ]);
   }
   const parsed = policyDocument.safeParse(plain, { jitless: true });
-  if (!parsed.success) return refused(shapeProblems(policyDocument, plain, parsed.error.issues.slice(0, MAX_PROBLEMS)));
+  if (!parsed.success)
+    return refused(shapeProblems(policyDocument, plain, parsed.error.issues.slice(0, BOUNDS.documentProblems)));
   const problems = [...meaningProblems(parsed.data, now)];
   if (problems.length === 0 && check) problems.push(...check(parsed.data));
   return problems.length > 0 ? refused(problems) : { ok: true, document: parsed.data };
@@ -81,5 +81,5 @@ function overdrawsBraces(value: unknown, budget: { left: number }): boolean {
 }
 
 function refused(problems: PolicyProblem[]): DocumentResult {
-  return { ok: false, problems: problems.slice(0, MAX_PROBLEMS) };
+  return { ok: false, problems: problems.slice(0, BOUNDS.documentProblems) };
 }

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { BOUNDS } from "@/lib/policy/bounds";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import { quote } from "@/lib/policy/refusal";
 import { type DocumentPath, formatPath } from "@/lib/policy/rule-path";
@@ -23,7 +24,7 @@ export function shapeProblems(schema: z.ZodType, document: unknown, issues: read
     const value = path.reduce<unknown>((node, key) => own((node ?? {}) as JsonObject, String(key)), document);
     const subject = path.length > 0 ? formatPath(path) : "The policy";
     if (issue.code === "unrecognized_keys") {
-      return issue.keys.slice(0, 100).map((key) => ({
+      return issue.keys.slice(0, BOUNDS.documentProblems).map((key) => ({
         message: `${quote(key)} is not a key of ${path.length > 0 ? subject : "a policy"}.`,
         remedy: suggest(key, keysAt(schema, path)),
         path: [...path, key],

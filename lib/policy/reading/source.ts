@@ -36,7 +36,6 @@ const REMEDIES: Record<string, string> = {
   BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
 };
 
-const MAX_PROBLEMS = 100;
 /** Keys, values, signs and line ends. Each costs the parser some 500 bytes. */
 const MAX_TOKENS = 1_000_000;
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000]/;
@@ -106,7 +105,7 @@ export class Source {
     let previous = "";
     for (const lexeme of new Lexer().lex(text)) {
       tokens.push(...parser.next(lexeme));
-      if (tokens.length > MAX_PROBLEMS && tokens.at(-1)?.type === "error") break;
+      if (tokens.length > BOUNDS.documentProblems && tokens.at(-1)?.type === "error") break;
       // A document costs as much as many other tokens.
       size +=
         lexeme === "---" || lexeme === "..." ? 100 : lexeme > " " && lexeme[0] !== " " ? 1 : Number(lexeme === "\n");
@@ -184,7 +183,7 @@ export class Source {
   }
 
   private report(offset: number, message: string, remedy: string): undefined {
-    if (this.problems.length < MAX_PROBLEMS)
+    if (this.problems.length < BOUNDS.documentProblems)
       this.problems.push({ message, remedy, path: [], ...this.positionAt(offset) });
   }
 
@@ -198,7 +197,9 @@ export class Source {
 function sparing(composer: Composer): Composer {
   const onError = Reflect.get(composer, "onError");
   let faults = 0;
-  return Object.assign(composer, { onError: (...fault: unknown[]) => faults++ < MAX_PROBLEMS && onError(...fault) });
+  return Object.assign(composer, {
+    onError: (...fault: unknown[]) => faults++ < BOUNDS.documentProblems && onError(...fault),
+  });
 }
 
 /** The library's own guard counts aliases, but not how much each one merges. */

@@ -27,9 +27,8 @@ async function reviewDraft(environment: string, agent: string, signal: AbortSign
   return reviewed;
 }
 
-/** Reviews these agents' drafts as they stand now. Later edits, and later drafts, are no part of it. */
-export function useBatch(environment: string, names: string[]) {
-  const [agents] = useState(names);
+/** Reviews these agents' drafts as they stand now. Later edits are no part of it, unless `agents` is replaced. */
+export function useBatch(environment: string, agents: string[]) {
   const [drafts, setDrafts] = useState<ReviewedDraft[]>(() => agents.map((agent) => ({ agent })));
   const replace = (next: ReviewedDraft) =>
     setDrafts((all) => all.map((one) => (one.agent === next.agent ? next : one)));

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { FieldError, ProblemCode } from "@/lib/contracts/problem";
 import { formatPath, formatProblem, type PolicyProblem } from "@/lib/policy";
+import { BOUNDS } from "@/lib/policy/bounds";
 import { JsonGauge } from "@/lib/policy/json";
 import { Problem } from "@/lib/server/platform/http/problem";
 import { errorCode } from "@/lib/server/platform/operator-error";
@@ -75,7 +76,9 @@ async function inWorker(services: Services, order: Order): Promise<Outcome> {
 }
 
 export function refusal(code: ProblemCode, summary: string, problems: readonly PolicyProblem[]): Problem {
-  const errors = problems.slice(0, 100).map((problem): FieldError => ({ ...problem, path: formatPath(problem.path) }));
+  const errors = problems
+    .slice(0, BOUNDS.documentProblems)
+    .map((problem): FieldError => ({ ...problem, path: formatPath(problem.path) }));
   const first = problems.slice(0, 3).map((problem) => formatProblem(problem));
   return new Problem(code, `${summary}. ${first.join(" ")}`, { errors });
 }
