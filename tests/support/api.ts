@@ -8,7 +8,7 @@ import { createLogger } from "@/lib/server/platform/log";
 import { actors } from "./actors";
 import { createDatabase } from "./database";
 
-const SECRET = "a test secret that is long enough to be accepted";
+export const SECRET = "a test secret that is long enough to be accepted";
 export const ADMIN_KEY = "a-test-admin-key-of-more-than-32-characters";
 
 /** The real API in this process, on a real PostgreSQL. Given another's `database`, it is a replica or a restart. */

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { findOnPath } from "@/lib/server/platform/startup/install-program";
+import { blocksOf } from "@/tests/docs/manual";
 import { freePort } from "./free-port";
 
 export const nginx = findOnPath("nginx");
@@ -22,15 +23,7 @@ export async function startBalancer(urls) {
        upstream gatehouse { ${urls.map((url) => `server ${new URL(url).host};`).join(" ")} }
        server {
          listen 127.0.0.1:${port};
-         location / {
-           proxy_pass http://gatehouse;
-           proxy_http_version 1.1;
-           proxy_set_header Host $http_host;
-           proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
-           proxy_buffering off;
-           proxy_read_timeout 120s;
-           client_max_body_size 16m;
-         }
+         ${blocksOf("docs/operations.md", "nginx")[0].replace("127.0.0.1:3000", "gatehouse")}
        }
      }`,
   );

@@ -48,7 +48,10 @@ const environmentOf = (scene) => ({
   GATEHOUSE_STATE: scene.state,
 });
 
-async function connected(transport, { revision = "2025-11-25", capabilities = {}, handlers = {}, ...options }) {
+export async function connected(
+  transport,
+  { revision = "2025-11-25", capabilities = {}, handlers = {}, ...options } = {},
+) {
   const client = new Client(
     { name: "test", version: "1" },
     { capabilities, versionNegotiation: { mode: REVISIONS[revision] }, ...options },

@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
+import { blocksOf } from "@/tests/docs/manual";
 import { refusalOf } from "@/tests/support/actors";
 import { startMailServer, startReceiver } from "@/tests/support/receivers";
 import { closing, useNotifications } from "./support";
@@ -25,6 +26,17 @@ test("a Standard Webhook passes the official verifier", async () => {
     data: { title: "退款 needs approval", url: `${api.url}/inbox/1` },
   });
   expect(() => new Webhook(channel.secret).verify(`${body} `, headers)).toThrow();
+});
+
+test("a Standard Webhook's body is the manual's", async () => {
+  const { receiver } = await hook("webhook");
+  await send({ key: "approval-1" });
+  const { data, ...example } = JSON.parse(blocksOf("docs/notifications.md", "json")[0]);
+  expect(receiver.requests[0].json()).toEqual({
+    ...example,
+    timestamp: expect.stringMatching(/^\d{4}-.*\.\d{3}Z$/),
+    data: { ...data, url: `${api.url}/inbox/1`, key: expect.any(String) },
+  });
 });
 
 test("410 turns a channel off", async () => {
