@@ -23,9 +23,9 @@ const workerOn = perServer(async ({ packageRoot, draining }) => {
     filename: join(packageRoot, "dist/server/policy-worker.js"),
     minThreads: 0,
     maxThreads: 1,
-    idleTimeout: 60_000,
+    idleTimeout: 10_000,
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: WORK_LIMITS.heapMegabytes },
+    resourceLimits: { maxOldGenerationSizeMb: WORK_LIMITS.heapMegabytes, maxYoungGenerationSizeMb: 12 },
   });
   // The task that was running is refused, and the next gets a new thread.
   worker.on("error", () => {});
