@@ -22,7 +22,11 @@ export async function bundle(outdir: string, options: BuildOptions): Promise<Met
 
 export function bundleServer() {
   return bundle("dist/server", {
-    entryPoints: { main: "lib/server/main.ts", "policy-worker": "lib/server/agents/policy-work/tasks.ts" },
+    entryPoints: {
+      main: "lib/server/main.ts",
+      "console-thread": "lib/server/platform/console/thread.ts",
+      "policy-worker": "lib/server/agents/policy-work/tasks.ts",
+    },
     packages: "external",
   });
 }

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { rmdir } from "node:fs/promises";
+import { compressAssets } from "./compress";
 import { runQuietly } from "./run-quietly";
 
 export type PartName = "prisma" | "server" | "runtime" | "examples" | "package" | "console";
@@ -64,7 +65,7 @@ export const parts: Record<PartName, Part> = {
         "app",
         "components",
         "public",
-        "next.config.ts",
+        "next.config.js",
         "postcss.config.mjs",
         "proxy.ts",
         "instrumentation-client.ts",
@@ -77,6 +78,7 @@ export const parts: Record<PartName, Part> = {
         NODE_ENV: "production",
         NEXT_TELEMETRY_DISABLED: "1",
       });
+      await compressAssets(".next/static");
       // In a container, Next makes this empty folder for its telemetry settings, even with telemetry off.
       await rmdir("cache").catch(() => {});
     },

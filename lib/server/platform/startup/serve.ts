@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { clientAddress } from "@/lib/server/access/client-address";
+import { type ConsoleMode, openConsole } from "@/lib/server/platform/console/pages";
 import { createLogger } from "@/lib/server/platform/log";
 import { migrate } from "@/lib/server/platform/migrate";
 import { OperatorError } from "@/lib/server/platform/operator-error";
 import { logFile } from "@/lib/server/platform/postgres/cluster";
 import type { Settings } from "@/lib/server/platform/settings";
-import { type ConsoleMode, openConsole } from "./console-pages";
 import { listen } from "./http-server";
 import { clusterFolder, openDatabase } from "./open-database";
 import { secretFor } from "./secret";
@@ -48,16 +48,13 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
         localUrl,
         log,
       }),
-      openConsole({ mode, packageRoot, publicUrl, secret, http }),
+      openConsole({ mode, packageRoot, publicUrl, secret, http, log }),
     ]);
     http.serve((request, response) => {
       if (plane.handles(request.url ?? "/")) return plane.listener(request, response);
       // The console signs people in through the API, and passes this on.
       request.headers["x-forwarded-for"] = String(clientAddress(request, trustedProxies));
-      pages(request, response).catch((err) => {
-        log.error({ err }, "A page failed");
-        response.destroy();
-      });
+      pages(request, response);
     });
 
     const stopAsked = stopSignal();

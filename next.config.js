@@ -1,6 +1,6 @@
-import type { NextConfig } from "next";
-
-const config: NextConfig = {
+// Not TypeScript, or the server would load Next's compiler to read it.
+/** @type {import("next").NextConfig} */
+const config = {
   poweredByHeader: false,
   // `npm test` runs the type checker; a second run would only slow the first start.
   typescript: { ignoreBuildErrors: true },

@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import type { RequestListener } from "node:http";
+import type { Socket } from "node:net";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { createProxyServer, proxyUpgrade } from "httpxy";
+import { sessionSecret } from "@/lib/server/access/session-cookie";
+import type { Logger } from "@/lib/server/platform/log";
+import type { HttpServer } from "@/lib/server/platform/startup/http-server";
+import type { ThreadOptions } from "./thread";
+
+export type ConsoleMode = "built" | "dev" | "off";
+
+interface ConsoleOptions {
+  mode: ConsoleMode;
+  packageRoot: string;
+  publicUrl: string;
+  secret: string;
+  http: HttpServer;
+  log: Logger;
+}
+
+/**
+ * Answers every path that is not the API's. Next.js gets a thread of its own: a page being drawn would hold up
+ * decisions, and Next wraps every promise, timer and date in the thread that loads it.
+ */
+export async function openConsole(options: ConsoleOptions): Promise<RequestListener> {
+  const { mode, http, log } = options;
+  if (mode === "off") return (_request, response) => response.writeHead(404).end("The console is turned off.\n");
+
+  let running: Promise<string> | undefined;
+  const threadUrl = () => (running ??= startThread(options, () => (running = undefined)));
+  const firstUrl = await threadUrl();
+  if (mode === "dev") {
+    http.server.on("upgrade", (request, socket, head) =>
+      proxyUpgrade(firstUrl, request, socket as Socket, head).catch(() => socket.destroy()),
+    );
+  }
+
+  const proxy = createProxyServer();
+  return (request, response) =>
+    threadUrl()
+      .then((target) => proxy.web(request, response, { target }))
+      .catch((err) => {
+        log.error({ err }, "A page failed");
+        response.destroy();
+      });
+}
+
+/** Gives the address on loopback at which the thread answers. */
+async function startThread(options: ConsoleOptions, onExit: () => void): Promise<string> {
+  const { mode, packageRoot, publicUrl, secret, http, log } = options;
+  const thread = new Worker(join(packageRoot, "dist/server/console-thread.js"), {
+    workerData: { dev: mode === "dev", packageRoot, browserUrl: http.browserUrl } satisfies ThreadOptions,
+    env: {
+      ...process.env,
+      NODE_ENV: mode === "dev" ? "development" : "production",
+      NEXT_TELEMETRY_DISABLED: "1",
+      NEXTAUTH_URL: publicUrl,
+      NEXTAUTH_SECRET: sessionSecret(secret),
+      GATEHOUSE_INTERNAL_URL: http.localUrl,
+    },
+    resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    // Next's greetings are no part of the server's log. Its errors go to standard error.
+    stdout: mode !== "dev",
+  });
+  thread.stdout.resume();
+  thread.on("error", (err) => log.error({ err }, "The console stopped. It starts again with the next page."));
+  thread.on("exit", onExit);
+  const [url] = await once(thread, "message");
+  return url;
+}
