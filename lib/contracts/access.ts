@@ -162,7 +162,7 @@ export const accessEndpoints = {
   "POST /api/v1/signing-key/rotation": {
     summary: "Replace the signing key",
     description:
-      "Runtimes need no change, and refuse what the old key signs from now on. Earlier checkpoints and exports still verify.",
+      "Runtimes need no change, and refuse what the old key signs from now on. Checkpoints and exports are signed by the root key, and are not affected.",
     access: "keys.manage",
     response: signingKey,
   },

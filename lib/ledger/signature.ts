@@ -1,8 +1,11 @@
 import { createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } from "node:crypto";
 import { sha256 } from "./digest";
 
+/** What a certificate lets a key sign: anything, or only bundles' heads. A certificate can't be taken back. */
+type Standing = "signing-key" | "bundle-key";
+
 /** Part of what is signed, so that a signature made for one purpose is worthless for another. */
-export type Purpose = "signing-key" | "endorsement" | "bundle-head" | "checkpoint" | "export";
+export type Purpose = Standing | "endorsement" | "bundle-head" | "checkpoint" | "export";
 
 /** The root key's word that a signing key is ours. Keys are raw Ed25519, in base64url. */
 export interface Certificate {
@@ -43,11 +46,11 @@ export function fingerprintOf(rootKey: string): string {
   return sha256(rootKey).slice(0, 32);
 }
 
-export function certify(root: KeyPair, signingKey: string): Certificate {
+export function certify(root: KeyPair, signingKey: string, standing: Standing): Certificate {
   return {
     root_key: root.publicKey,
     signing_key: signingKey,
-    signature: signText("signing-key", signingKey, root.privateKey),
+    signature: signText(standing, signingKey, root.privateKey),
   };
 }
 
@@ -70,8 +73,10 @@ export function openSigned<Payload>(purpose: Purpose, signed: Signed, rootFinger
   if (fingerprintOf(certificate.root_key) !== rootFingerprint) {
     throw new SignatureError("It was signed by another Gatehouse installation.");
   }
-  if (!holds("signing-key", certificate.signing_key, certificate.signature, certificate.root_key)) {
-    throw new SignatureError("Its signing key is not certified by the root key.");
+  const isCertified = (standing: Standing) =>
+    holds(standing, certificate.signing_key, certificate.signature, certificate.root_key);
+  if (!((purpose === "bundle-head" && isCertified("bundle-key")) || isCertified("signing-key"))) {
+    throw new SignatureError("Its signing key is not certified for this by the root key.");
   }
   if (!holds(purpose, signed.payload, signed.signature, certificate.signing_key)) {
     throw new SignatureError("Its signature does not match its content.");

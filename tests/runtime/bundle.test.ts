@@ -144,7 +144,7 @@ test("the breaker's state in a bundle binds the callers that it names", async ()
   const genuine = await shop.client("GET /api/v1/bundle");
   const restrictions = [2, 3].map((level) => ({ level, scope: { user: `level-${level}` }, reason: "Testing" }));
   const controls = JSON.stringify({ ...JSON.parse(genuine.controls), restrictions });
-  const head = await api.services.signer.sign("bundle-head", {
+  const head = await api.services.signer.signHead({
     ...JSON.parse(genuine.head.payload),
     controls_digest: sha256(controls),
   });

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { ENDORSEMENT_LASTS_MS } from "@/lib/contracts/bundle";
 import { signPayload } from "@/lib/ledger/signature";
+import { verifyExport } from "@/lib/ledger/verify-export";
 import { BundleSource } from "@/lib/runtime/bundle/source";
 import { identityOf } from "@/lib/runtime/bundle/verify";
 import { unsealed } from "@/lib/server/access/signer";
+import { exported } from "@/tests/server/audit/support";
 import { useApi } from "@/tests/support/api";
 
 const api = useApi();
@@ -45,5 +47,23 @@ test("a leaked signing key is refused once it is replaced", async () => {
   const issued_at = endorsement.issued_at + ENDORSEMENT_LASTS_MS + 1;
   for (const claimed of [endorsement, { ...endorsement, issued_at }, undefined]) {
     await expect(runtime().offer({ issued_at, endorsement: claimed })).rejects.toThrow("no longer endorses");
+  }
+});
+
+test("a signing key vouches for no export or checkpoint, whatever their date, and rotating it spoils none", async () => {
+  const { db, vault, signer } = api.services;
+  const lines = (await exported(api)).trim().split("\n");
+  const checkpoint = await api.admin("GET /api/v1/audit/checkpoint");
+  const row = await db.signingKey.findUnique({ where: { publicKey: await signer.keyInUse() } });
+  const signedAgain = (purpose, { payload }) =>
+    signPayload(purpose, JSON.parse(payload), unsealed(vault, row).privateKey, row.certificate);
+  await api.admin("POST /api/v1/signing-key/rotation");
+
+  expect(await verifyExport(lines, { checkpoint })).toMatchObject({ ok: true });
+  for (const at of [0, 1, lines.length - 1]) {
+    const [[name, signed]] = Object.entries(JSON.parse(lines[at]));
+    const line = JSON.stringify({ [name]: signedAgain(name === "checkpoint" ? name : "export", signed) });
+    const { faults } = await verifyExport(lines.with(at, line), { fingerprint: signer.fingerprint });
+    expect(faults[0]?.message).toMatch(/is not genuine. Its signing key is not certified/);
   }
 });

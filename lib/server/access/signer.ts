@@ -8,7 +8,6 @@ import {
   fingerprintOf,
   generateKeyPair,
   type KeyPair,
-  type Purpose,
   type Signed,
   signPayload,
 } from "@/lib/ledger/signature";
@@ -22,8 +21,9 @@ import type { Platform } from "@/lib/server/services";
 export interface Signer {
   /** Of the root key: what runtimes and auditors trust. */
   fingerprint: string;
-  sign(purpose: Purpose, value: unknown): Promise<Signed>;
-  /** Adds the root key's word that the signing key is still in use. */
+  /** With the root key itself. What is verified offline, years later, can't rest on a key that may have been replaced. */
+  sign(purpose: "checkpoint" | "export", value: unknown): Promise<Signed>;
+  /** With the signing key, and the root key's word that it is still in use. */
   signHead(head: BundleHead): Promise<Signed>;
   /** The public half of the signing key. */
   keyInUse(): Promise<string>;
@@ -39,25 +39,26 @@ export async function openSigner({ db, bus, vault }: Platform): Promise<Signer> 
 
   const current = liveCache(bus, ["access"], async () => {
     const keys = await db.signingKey.findMany();
-    const root = keys.find(({ certificate }) => certificate === null);
+    const sealedRoot = keys.find(({ certificate }) => certificate === null);
     const key = keys.find(({ certificate }) => certificate !== null);
-    if (!root || !key) throw new OperatorError("The database holds no signing key. Restore it from a backup.");
+    if (!sealedRoot || !key) throw new OperatorError("The database holds no signing key. Restore it from a backup.");
+    const root = unsealed(vault, sealedRoot);
     let latest: Endorsement | undefined;
     const endorsement = (): Endorsement => {
       const now = Date.now();
       if (!latest || Math.abs(now - latest.issued_at) > ENDORSEMENT_LASTS_MS / 2) {
-        latest = endorse(unsealed(vault, root), key.publicKey, now);
+        latest = endorse(root, key.publicKey, now);
       }
       return latest;
     };
-    return { ...unsealed(vault, key), certificate: key.certificate as unknown as Certificate, endorsement };
+    return { ...unsealed(vault, key), certificate: key.certificate as unknown as Certificate, endorsement, root };
   });
 
   return {
     fingerprint: fingerprintOf((await current("")).certificate.root_key),
     async sign(purpose, value) {
-      const { privateKey, certificate } = await current("");
-      return signPayload(purpose, value, privateKey, certificate);
+      const { root } = await current("");
+      return signPayload(purpose, value, root.privateKey, certify(root, root.publicKey, "signing-key"));
     },
     async signHead(head) {
       const { privateKey, certificate, endorsement } = await current("");
@@ -69,7 +70,7 @@ export async function openSigner({ db, bus, vault }: Platform): Promise<Signer> 
 
 export function newSigningKey(vault: Vault, root: KeyPair) {
   const signing = generateKeyPair();
-  return { ...sealed(vault, signing), certificate: { ...certify(root, signing.publicKey) } };
+  return { ...sealed(vault, signing), certificate: { ...certify(root, signing.publicKey, "bundle-key") } };
 }
 
 function sealed(vault: Vault, { publicKey, privateKey }: KeyPair) {

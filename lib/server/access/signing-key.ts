@@ -12,7 +12,7 @@ async function summary(db: Transaction, root_fingerprint: string) {
 
 export const readSigningKey: Handler<"GET /api/v1/signing-key"> = ({ db, signer }) => summary(db, signer.fingerprint);
 
-/** The old key is erased, and no longer endorsed. Checkpoints and exports carry its certificate, and still verify. */
+/** The old key is erased, and no longer endorsed. It signed only bundles, so checkpoints and exports are not affected. */
 export const rotateSigningKey: Handler<"POST /api/v1/signing-key/rotation"> = ({ change, vault, signer }, { person }) =>
   change(async ({ tx, recordAction, announce }) => {
     await lock(tx, "signing keys");

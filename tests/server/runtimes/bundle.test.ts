@@ -32,7 +32,7 @@ test("a bundle holds only the key's agents in its environment, under a head that
     controls_digest: sha256(bundle.controls),
   });
   expect(JSON.parse(bundle.policies).agents.map((agent) => agent.name)).toEqual(["mine"]);
-  expect(() => openSigned("checkpoint", bundle.head, rootFingerprintIn(key))).toThrow(/signature/);
+  expect(() => openSigned("checkpoint", bundle.head, rootFingerprintIn(key))).toThrow(/not certified for this/);
 });
 
 test("an unchanged bundle is a 304 with a renewed head", async () => {
