@@ -8,15 +8,22 @@ import type { Services } from "@/lib/server/services";
 import { controlsPart, policiesPart } from "./bundle-parts";
 
 const SHARED_FOR_MS = 100;
-const lastSigned = new WeakMap<RuntimePrincipal, { etag: string; issuedAt: number; signed: Promise<Signed> }>();
+const lastSigned = new WeakMap<RuntimePrincipal, { content: string; issuedAt: number; signed: Promise<Signed> }>();
 
 /** The polls that one change wakes share a signature. None gets a head that is older than its own question. */
-function signedHead({ signer }: Services, key: RuntimePrincipal, head: BundleHead, askedAt: number): Promise<Signed> {
-  const etag = bundleEtag(head);
+function signedHead(
+  { signer }: Services,
+  key: RuntimePrincipal,
+  head: BundleHead,
+  keyInUse: string,
+  askedAt: number,
+): Promise<Signed> {
+  const content = `${bundleEtag(head)} ${keyInUse}`;
   const last = lastSigned.get(key);
-  if (last?.etag === etag && last.issuedAt > Math.max(askedAt, head.issued_at - SHARED_FOR_MS)) return last.signed;
+  if (last?.content === content && last.issuedAt > Math.max(askedAt, head.issued_at - SHARED_FOR_MS))
+    return last.signed;
   const signed = signer.signHead(head);
-  lastSigned.set(key, { etag, issuedAt: head.issued_at, signed });
+  lastSigned.set(key, { content, issuedAt: head.issued_at, signed });
   return signed;
 }
 
@@ -26,7 +33,7 @@ export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key
   const held = http.incoming.headers["if-none-match"]?.replace(/^W\//, "");
   const signingKey = await services.signer.keyInUse();
 
-  const { policies, controls, head, etag } = await longPoll(services.bus, {
+  const { policies, controls, head, etag, keyInUse } = await longPoll(services.bus, {
     topics: ["agents", "controls", "access"],
     // Nothing announces that a key has run out.
     seconds: Math.min(query.wait, key.expiresAt ? (key.expiresAt.getTime() - Date.now()) / 1000 + 0.01 : Infinity),
@@ -43,14 +50,13 @@ export const serveBundle: Handler<"GET /api/v1/bundle"> = async (services, { key
         policies_digest: policies.digest,
         controls_digest: controls.digest,
       };
-      // A head under the new signing key is what makes a runtime refuse the old one.
-      const isRotated = signingKey !== (await services.signer.keyInUse());
-      return { policies, controls, head, etag: bundleEtag(head), isRotated };
+      return { policies, controls, head, etag: bundleEtag(head), keyInUse: await services.signer.keyInUse() };
     },
-    isFinal: ({ etag, isRotated }) => etag !== held || isRotated,
+    // A head under the new signing key is what makes a runtime refuse the old one.
+    isFinal: ({ etag, keyInUse }) => etag !== held || keyInUse !== signingKey,
   });
 
-  const signed = await signedHead(services, key, head, askedAt);
+  const signed = await signedHead(services, key, head, keyInUse, askedAt);
   if (etag === held) {
     return respond(http, 304, undefined, {
       etag,
