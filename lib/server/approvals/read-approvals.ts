@@ -3,7 +3,7 @@ import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { Prisma } from "@/lib/server/platform/generated/client";
 import { found, Problem } from "@/lib/server/platform/http/problem";
 import type { Handler } from "@/lib/server/platform/http/route";
-import { bytesBefore, PAGE_BYTES, pastCursor } from "@/lib/server/platform/page";
+import { pastCursor, withinPage } from "@/lib/server/platform/page";
 import type { Services } from "@/lib/server/services";
 import { isOpen, OPEN_STATUSES, unseal } from "./approval-record";
 import { presentApproval, resultsOf } from "./present-approval";
@@ -46,13 +46,10 @@ export const listApprovals: Handler<"GET /api/v1/approvals"> = async (services, 
 
 /** An open request holds up to megabytes of arguments. */
 async function withinPageBytes({ sql }: Services, ids: string[], isBrief: boolean): Promise<string[]> {
-  const rows = await sql<{ id: string }>(
-    `SELECT id FROM (
-       SELECT id, n, ${bytesBefore("octet_length(asked) + CASE WHEN $2 THEN 0 ELSE coalesce(octet_length(sealed_call), 0) END", "n")} AS before
-       FROM unnest($1::uuid[]) WITH ORDINALITY AS listed (id, n) JOIN approvals USING (id)) sized
-     WHERE before < ${PAGE_BYTES} ORDER BY n`,
-    [ids, isBrief],
-  );
+  const listed =
+    "SELECT id, n, asked, sealed_call FROM unnest($1::uuid[]) WITH ORDINALITY AS listed (id, n) JOIN approvals USING (id)";
+  const size = "octet_length(asked) + CASE WHEN $2 THEN 0 ELSE coalesce(octet_length(sealed_call), 0) END";
+  const rows = await sql<{ id: string }>(`SELECT id FROM ${withinPage(listed, "n", { size })}`, [ids, isBrief]);
   return rows.map(({ id }) => id);
 }
 

@@ -1,7 +1,7 @@
 import type { Link } from "@/lib/ledger/chain";
 import type { Stretch } from "@/lib/ledger/checkpoint";
 import type { Sql } from "@/lib/server/platform/database";
-import { bytesBefore, PAGE_BYTES } from "@/lib/server/platform/page";
+import { withinPage } from "@/lib/server/platform/page";
 import { SEARCH_COLUMNS } from "./columns";
 import { beyond, type Condition, type Place, queryWith } from "./selection";
 
@@ -12,30 +12,21 @@ const asIso = (column: string) => `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-M
 
 const LINK = `stream, position::float8, seq::float8, ${asIso("occurred_at")}, ${asIso("received_at")}, previous, hash, body`;
 
-/** The start of these rows, as much as a page may weigh. `fills` marks the row that took it there. */
-function byWeight(rows: string, order: string, columns: string): string {
-  return `SELECT ${columns}, before + octet_length(body) >= ${PAGE_BYTES} AS fills
-          FROM (SELECT *, ${bytesBefore("octet_length(body)", order)} AS before FROM (${rows}) chosen) sized
-          WHERE before < ${PAGE_BYTES} ORDER BY ${order.replace(/\w+/g, "sized.$&")}`;
-}
-
 const STORED = "stream, position, seq, occurred_at, received_at, previous, hash, body";
 
 /** The events that meet a condition, oldest first, a page at a time. No connection is held between pages. */
 export async function* selectedLinks(sql: Sql, condition: Condition): AsyncGenerator<Link[]> {
   const order = "occurred_at, stream, position";
   for (let place: Place | undefined; ; ) {
-    const links = await queryWith<Link & { fills: boolean }>(sql, (bind) =>
-      byWeight(
-        `SELECT ${STORED} FROM events WHERE ${condition(bind)} AND ${beyond(">", place)(bind)}
-         ORDER BY ${order} LIMIT ${PAGE_EVENTS}`,
-        order,
-        LINK,
-      ),
+    const chosen: Condition = (bind) =>
+      `SELECT ${STORED} FROM events WHERE ${condition(bind)} AND ${beyond(">", place)(bind)} ORDER BY ${order} LIMIT ${PAGE_EVENTS}`;
+    const links = await queryWith<Link & { more: boolean }>(
+      sql,
+      (bind) => `SELECT ${LINK}, more FROM ${withinPage(chosen(bind), order)}`,
     );
     yield links;
     const last = links.at(-1);
-    if (!last || (links.length < PAGE_EVENTS && !last.fills)) return;
+    if (!last || (links.length < PAGE_EVENTS && !last.more)) return;
     place = { ...last, occurredAt: new Date(last.occurred_at) };
   }
 }
@@ -73,18 +64,16 @@ export async function* linksIn(sql: Sql, stretches: Range[], selected: Condition
   for (let ranges of inPages(stretches)) {
     while (ranges.length > 0) {
       // OFFSET keeps the planner from reading the whole table to join it.
-      const links = await queryWith<StoredLink & { n: number; fills: boolean }>(sql, (bind) =>
-        byWeight(
-          `SELECT n, link.* FROM ${asTable(ranges)(bind)}, LATERAL (
-             SELECT ${STORED}, array_to_string(ARRAY[${SEARCH_COLUMNS}], E'\\t', '') AS columns, ${selected(bind)} AS selected
-             FROM events WHERE ${IN_RANGE} OFFSET 0) link`,
-          "n, position",
-          `${LINK}, columns, selected, n::int`,
-        ),
+      const chosen: Condition = (bind) => `SELECT n, link.* FROM ${asTable(ranges)(bind)}, LATERAL (
+        SELECT ${STORED}, array_to_string(ARRAY[${SEARCH_COLUMNS}], E'\\t', '') AS columns, ${selected(bind)} AS selected
+        FROM events WHERE ${IN_RANGE} OFFSET 0) link`;
+      const links = await queryWith<StoredLink & { n: number; more: boolean }>(
+        sql,
+        (bind) => `SELECT ${LINK}, columns, selected, n::int, more FROM ${withinPage(chosen(bind), "n, position")}`,
       );
       yield links;
       const last = links.at(-1);
-      if (!last?.fills) break;
+      if (!last?.more) break;
       ranges = ranges.slice(last.n - 1).map((range, at) => (at === 0 ? { ...range, first: last.position + 1 } : range));
     }
   }

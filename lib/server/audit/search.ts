@@ -1,7 +1,7 @@
 import type { Handler } from "@/lib/server/platform/http/route";
-import { bytesBefore, PAGE_BYTES } from "@/lib/server/platform/page";
+import { withinPage } from "@/lib/server/platform/page";
 import { EVENT_ROW, type EventRow, presentEvent } from "./event-store";
-import { beyond, byColumns, byText, type Place, queryWith } from "./selection";
+import { beyond, byColumns, byText, type Condition, type Place, queryWith } from "./selection";
 
 /** An index on text would slow every write several times over, so a page reads this many events and no more. */
 export const READ_FOR_TEXT = 10_000;
@@ -14,19 +14,17 @@ export const searchEvents: Handler<"GET /api/v1/events"> = async ({ sql }, { que
   const older = beyond("<", placeOf(query.after));
   const matches = byText(text);
   const mostRead = text === undefined ? limit + 1 : READ_FOR_TEXT;
-  const rows = await queryWith<EventRow & { n: string; matches: boolean; found: number }>(
+  const chosen: Condition = (bind) => `SELECT *, ${matches(bind)} AS matches
+    FROM (SELECT *, row_number() OVER () AS n
+          FROM (SELECT txn, stream, position, seq, hash, body, occurred_at, received_at FROM events
+                WHERE ${columns(bind)} AND ${older(bind)} ${NEWEST_FIRST} LIMIT ${mostRead}) newest) numbered
+    WHERE ${matches(bind)} OR n = ${mostRead} LIMIT ${limit + 1}`;
+  const rows = await queryWith<EventRow & { n: string; matches: boolean; more: boolean }>(
     sql,
-    (bind) => `SELECT ${EVENT_ROW}, n, matches, found FROM (
-      SELECT *, count(*) OVER ()::int AS found, ${bytesBefore("octet_length(body)", "n")} AS before FROM (
-        SELECT *, ${matches(bind)} AS matches
-        FROM (SELECT *, row_number() OVER () AS n
-              FROM (SELECT txn, stream, position, seq, hash, body, occurred_at, received_at FROM events
-                    WHERE ${columns(bind)} AND ${older(bind)} ${NEWEST_FIRST} LIMIT ${mostRead}) newest) numbered
-        WHERE ${matches(bind)} OR n = ${mostRead} LIMIT ${limit + 1}) chosen) sized
-      WHERE before < ${PAGE_BYTES} ORDER BY n`,
+    (bind) => `SELECT ${EVENT_ROW}, n, matches, more FROM ${withinPage(chosen(bind), "n")}`,
   );
   const page = rows.slice(0, limit);
-  const stoppedShort = (rows[0]?.found ?? 0) > page.length || Number(rows.at(-1)?.n) === mostRead;
+  const stoppedShort = page.at(-1)?.more || Number(rows.at(-1)?.n) === mostRead;
   const last = stoppedShort ? page.at(-1) : undefined;
   return {
     items: page.filter((row) => row.matches).map(presentEvent),

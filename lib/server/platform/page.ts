@@ -26,9 +26,14 @@ export function pastCursor<Field extends string>(
 }
 
 /** A page ends early, with a `next`, once it holds this much. */
-export const PAGE_BYTES = 8_000_000;
+const PAGE_BYTES = 8_000_000;
 
-/** SQL for the sum of `size` over the rows before this one. PostgreSQL knows a text's length without reading it. */
-export function bytesBefore(size: string, order: string): string {
-  return `coalesce(sum(${size}) OVER (ORDER BY ${order} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0)`;
+/**
+ * SQL to follow `FROM`: the start of `rows` in this order, as much as a page may weigh. `more` says that another row
+ * followed this one. PostgreSQL knows a text's length without reading it.
+ */
+export function withinPage(rows: string, order: string, { size = "octet_length(body)", bytes = PAGE_BYTES } = {}) {
+  return `(SELECT *, lead(true, 1, false) OVER earlier AS more, coalesce(sum(${size}) OVER earlier, 0) AS before
+           FROM (${rows}) chosen WINDOW earlier AS (ORDER BY ${order} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)) sized
+          WHERE before < ${bytes} ORDER BY ${order.replace(/^|, /g, "$&sized.")}`;
 }
