@@ -98,3 +98,13 @@ describe("while observing", () => {
     expect(judge(observing, call, { now, ...facts }).tier).toBe(tier),
   );
 });
+
+test.each(["read", "write"])("moving a file is sensitive when the %s table can ask for approval", (table) => {
+  const tools = { "files/move_file": low };
+  expect(compilePolicy({ ...document, tools, tasks: {} }).isSensitive("files/move_file")).toBe(false);
+  const asking = compilePolicy({ ...document, tools, tasks: {}, [table]: { low: ["**"], medium: ["hr/**"] } });
+  expect(asking.decide({ tool: "files/move_file", args: { source: "hr/pay.csv", destination: "a" } }).tier).toBe(
+    "medium",
+  );
+  expect(asking.isSensitive("files/move_file")).toBe(true);
+});

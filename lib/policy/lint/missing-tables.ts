@@ -1,20 +1,23 @@
 import { summariseGrant } from "@/lib/policy/grants";
+import { own } from "@/lib/policy/json";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
-import { builtInTool } from "@/lib/policy/tools/built-in";
+import { builtInTool, TABLES_OF } from "@/lib/policy/tools/built-in";
 import { type Findings, warning } from "./finding";
 
 const TABLES = [
-  { table: "read", words: "files it may read", kinds: ["read", "search", "glob", "files", "moved"] },
-  { table: "write", words: "files it may write", kinds: ["write", "patch", "moved"] },
-  { table: "commands", words: "commands", kinds: ["command", "argv"] },
-  { table: "hosts", words: "hosts", kinds: ["url", "prose"] },
-  { table: "tables", words: "SQL tables", kinds: ["sql"] },
+  { table: "read", words: "files it may read" },
+  { table: "write", words: "files it may write" },
+  { table: "commands", words: "commands" },
+  { table: "hosts", words: "hosts" },
+  { table: "tables", words: "SQL tables" },
 ] as const;
 
 /** The tables that a tool's calls must pass too. */
 export function tablesUsedBy(name: string, ownKinds: object | undefined) {
-  const used = Object.values({ ...builtInTool(name)?.kinds, ...ownKinds });
-  return TABLES.filter(({ kinds }) => kinds.some((kind) => used.includes(kind)));
+  const used = Object.values({ ...builtInTool(name)?.kinds, ...ownKinds }).flatMap(
+    (kind) => own(TABLES_OF, kind) ?? [],
+  );
+  return TABLES.filter(({ table }) => used.includes(table));
 }
 
 export function* missingTableFindings(document: PolicyDocument): Findings {

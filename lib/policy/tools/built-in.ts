@@ -1,5 +1,6 @@
 import type { Search } from "@/lib/policy/disk";
 import { type JsonObject, own } from "@/lib/policy/json";
+import type { TableName } from "@/lib/policy/schema/tables";
 import type { Kind, ToolDocument } from "@/lib/policy/schema/tools";
 import { searchOfGemini, searchOfGrep } from "@/lib/policy/searches";
 import { FILESYSTEM_TOOLS, MCP_METHODS } from "./mcp-built-in";
@@ -15,6 +16,22 @@ import { FILESYSTEM_TOOLS, MCP_METHODS } from "./mcp-built-in";
  * - `prose`: text whose URLs are fetched
  */
 export type BuiltInKind = Kind | "search" | "moved" | "glob" | "files" | "argv" | "patch" | "prose";
+
+/** The tables that what an argument names must pass. */
+export const TABLES_OF: Record<BuiltInKind, readonly (TableName | "tables")[]> = {
+  read: ["read"],
+  search: ["read"],
+  glob: ["read"],
+  files: ["read"],
+  moved: ["read", "write"],
+  write: ["write"],
+  patch: ["write"],
+  command: ["commands"],
+  argv: ["commands"],
+  url: ["hosts"],
+  prose: ["hosts"],
+  sql: ["tables"],
+};
 
 export interface BuiltInTool {
   readonly kinds: Readonly<Record<string, BuiltInKind>>;

@@ -6,25 +6,11 @@ import { quote, Refusal } from "@/lib/policy/refusal";
 import type { TableName } from "@/lib/policy/schema/tables";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { sharing } from "@/lib/policy/sharing";
-import { type BuiltInKind, builtInTool, inputOf } from "./built-in";
+import { builtInTool, inputOf, TABLES_OF } from "./built-in";
 import { argumentNames } from "./declared";
 import type { SchemaCheck, SchemaCompiler } from "./json-schema";
 import { RuleSet } from "./rules";
 import { Targets } from "./targets";
-
-const TABLE_OF: Record<Exclude<BuiltInKind, "sql">, TableName> = {
-  read: "read",
-  search: "read",
-  glob: "read",
-  files: "read",
-  write: "write",
-  moved: "write",
-  patch: "write",
-  command: "commands",
-  argv: "commands",
-  url: "hosts",
-  prose: "hosts",
-};
 
 const sharedTool = sharing<Tool>();
 const sharedNames = sharing<ReadonlySet<string>>();
@@ -79,20 +65,7 @@ export class Tool {
     return (
       sensitive === true ||
       [tier, ...rules.map((rule) => rule.tier)].some(needsApproval) ||
-      [...this.targets.kinds].some((kind) => {
-        if (kind === "sql")
-          return Object.values(tables.tables ?? {}).some(
-            ({ read, write }) => needsApproval(read) || needsApproval(write),
-          );
-        const table = tables[TABLE_OF[kind]];
-        // Any command line can reach medium, through a variable.
-        return (
-          TABLE_OF[kind] === "commands" ||
-          table?.medium?.length ||
-          table?.high?.length ||
-          needsApproval(table?.otherwise)
-        );
-      })
+      [...this.targets.kinds].some((kind) => TABLES_OF[kind].some((name) => canAsk(tables, name)))
     );
   }
 
@@ -117,6 +90,15 @@ export class Tool {
     const reason = `${decision.reason} Extra arguments were accepted unchecked: ${quote(extra.join(", "))}.`;
     inquiry.decision = { ...decision, reason };
   }
+}
+
+function canAsk(tables: Tables, name: TableName | "tables"): boolean {
+  // Any command line can reach medium, through a variable.
+  if (name === "commands") return true;
+  if (name === "tables")
+    return Object.values(tables.tables ?? {}).some(({ read, write }) => [read, write].some(needsApproval));
+  const { medium = [], high = [], otherwise } = tables[name] ?? {};
+  return medium.length + high.length > 0 || needsApproval(otherwise);
 }
 
 function needsApproval(tier: string | undefined): boolean {
