@@ -1,6 +1,5 @@
 import { PROGRAMS } from "@/lib/policy/commands/programs";
 import { compileVerified } from "@/lib/policy/compile";
-import { decisionAt } from "@/lib/policy/decision";
 import { PATTERN_TABLES, type PatternTable, patternLogic } from "@/lib/policy/diff/pattern-logic";
 import { rulesOf } from "@/lib/policy/diff/rules";
 import { appendTo } from "@/lib/policy/entry";
@@ -11,7 +10,8 @@ import { quote } from "@/lib/policy/refusal";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { Guardrails } from "@/lib/policy/schema/guardrails";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
-import { judge, tighten } from "@/lib/policy/tighten";
+import { judge } from "@/lib/policy/tighten";
+import { guardrailAgainst } from "./guardrail-against";
 import { commandPattern, type Need, needsOf } from "./needs";
 import { argumentsOf, conditionedArguments, describeTool, judgedMask, type RecordedCall, ruleFor } from "./tool-grants";
 
@@ -38,13 +38,12 @@ export function leastPrivilegePolicy(
     appendTo(repeats, JSON.stringify([call.tool, call.args, call.context, call.masked]), call);
   const distinct = [...repeats.values()].map(([call]) => call as RecordedCall);
   const original = compileVerified(start);
-  const isGuarded = (call: RecordedCall) => {
-    const { tier, rule } = tighten(original, call, decisionAt("low", ""), { guardrails });
-    return tier === "deny" && rule?.startsWith("guardrails");
-  };
   // The policy's own tests say what must keep working.
   const tested = (start.tests ?? []).filter(({ expect }) => !listOf(expect).includes("deny"));
-  const calls: RecordedCall[] = [...distinct.filter((call) => !isGuarded(call)), ...tested];
+  const calls: RecordedCall[] = [
+    ...distinct.filter((call) => !guardrailAgainst(original, call, guardrails)),
+    ...tested,
+  ];
 
   const withTools = { ...start, tools: toolsFor(start, calls, inputs) };
   const maskOf = (call: RecordedCall) => judgedMask(withTools, call, {});
@@ -71,12 +70,17 @@ function toolsFor(document: PolicyDocument, calls: RecordedCall[], inputs: Least
   const byTool = new Map<string, RecordedCall[]>();
   for (const call of calls) appendTo(byTool, call.tool, call);
   const scoped = Object.values(document.tasks ?? {}).flatMap(({ scope }) => scope?.tools ?? []);
-  const tools = new Map(
-    Object.entries(document.tools ?? {}).filter(
-      ([name, tool]) =>
-        byTool.has(name) || scoped.includes(name) || rulesOf(name, tool).every(({ tier }) => tier === "deny"),
-    ),
-  );
+  const mustBeListed = new Set([
+    ...Object.values(document.budgets ?? {}).flatMap(({ tools }) => tools),
+    ...Object.values(document.tools ?? {}).map(({ after }) => after?.tool),
+  ]);
+  const tools = new Map<string, ToolDocument>();
+  for (const [name, tool] of Object.entries(document.tools ?? {})) {
+    const { rules: _rules, ...ungranted } = tool;
+    if (byTool.has(name) || scoped.includes(name) || rulesOf(name, tool).every(({ tier }) => tier === "deny"))
+      tools.set(name, tool);
+    else if (mustBeListed.has(name)) tools.set(name, { ...ungranted, tier: "deny" });
+  }
   const policy = compileVerified(document);
   for (const [name, made] of byTool) {
     const listed = tools.get(name);

@@ -1,5 +1,5 @@
 import { compileVerified } from "@/lib/policy/compile";
-import { type Call, decisionAt, type Tier } from "@/lib/policy/decision";
+import type { Call, Tier } from "@/lib/policy/decision";
 import { editValue, type PolicyEdit } from "@/lib/policy/editing/edits";
 import { type JsonObject, own } from "@/lib/policy/json";
 import { readDocument } from "@/lib/policy/reading/document";
@@ -7,8 +7,9 @@ import { quote } from "@/lib/policy/refusal";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { Guardrails } from "@/lib/policy/schema/guardrails";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
-import { judge, tighten } from "@/lib/policy/tighten";
+import { judge } from "@/lib/policy/tighten";
 import { builtInTool } from "@/lib/policy/tools/built-in";
+import { guardrailAgainst } from "./guardrail-against";
 import { needsOf } from "./needs";
 import {
   argumentsOf,
@@ -44,10 +45,8 @@ export function narrowestGrant(document: PolicyDocument, given: Call, options: G
 
   const policy = compileVerified(document);
   if (judge(policy, call, { guardrails }).tier !== "deny") return refused("This policy doesn't deny the call.");
-  const guarded = tighten(policy, call, decisionAt("low", ""), { guardrails });
-  if (guarded.tier === "deny" && guarded.rule?.startsWith("guardrails")) {
-    return refused(`No policy can allow this. ${guarded.reason}`);
-  }
+  const guarded = guardrailAgainst(policy, call, guardrails);
+  if (guarded) return refused(`No policy can allow this. ${guarded.reason}`);
 
   const edits: PolicyEdit[] = [];
   const tool = own(document.tools, call.tool);

@@ -97,6 +97,20 @@ describe("leastPrivilegePolicy", () => {
       expect(policy.decide({ ...call, context }).tier).toBe("deny");
   });
 
+  test("an unused tool that a budget or a second stage names stays listed, and is denied", () => {
+    const input = { type: "object", properties: { amount: { type: "number" } } };
+    const budgets = { spending: { tools: ["pay", "refund"], sum: "amount", window: "1d", above: { deny: 100 } } };
+    const tools = {
+      quote: { input, tier: "low" },
+      pay: { input, tier: "low", after: { tool: "quote" } },
+      refund: { input, rules: [{ tier: "low" }] },
+    };
+    const start = compilePolicy({ agent: "a", tools, budgets }).document;
+    const policy = compilePolicy(leastPrivilegePolicy(start, [{ tool: "pay", args: { amount: 1 } }]).document);
+    expect(policy.document.budgets).toEqual(budgets);
+    expect(Object.keys(tools).map((tool) => policy.decide({ tool, args: {} }).tier)).toEqual(["deny", "low", "deny"]);
+  });
+
   test("keeps restrictions, drops unused grants and reports what stays denied", () => {
     const calls = [
       refund(70),
