@@ -16,6 +16,12 @@ function parseArguments(text: string): unknown {
   }
 }
 
+/** In pieces, as writing it at once would first copy all of it. */
+async function print(text: string): Promise<void> {
+  for (const [piece] of text.matchAll(/.{1,65536}/gsu))
+    await new Promise((written) => process.stdout.write(piece, written));
+}
+
 export default defineCommand({
   usage: "POLICY --in | --out [options]",
   details: "The filtered text goes to standard output, and hits to standard error. Exits with 1 when it is blocked.",
@@ -49,7 +55,7 @@ export default defineCommand({
         );
       }
       if (result.blocked) console.error(result.blocked);
-      else process.stdout.write(values.out && tool ? `${JSON.stringify(result.value)}\n` : String(result.value));
+      else await print(values.out && tool ? `${JSON.stringify(result.value)}\n` : String(result.value));
     }
     return result.blocked ? 1 : 0;
   },

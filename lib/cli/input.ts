@@ -1,11 +1,11 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream, existsSync, statSync } from "node:fs";
+import type { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
+import readBytes from "raw-body";
 import { UsageError } from "./command";
 
 /** Room for the longest policy, at four bytes a character. */
 const MAX_FILE_MEGABYTES = 16;
-const STANDARD_INPUT = "standard input";
 
 export class UnreadableInput extends Error {
   constructor(
@@ -22,34 +22,32 @@ export function systemCause(error: unknown): string {
   return code === "EISDIR" ? "it is a folder" : (getSystemErrorMap().get(errno)?.[1] ?? message);
 }
 
-async function textOf(name: string, chunks: AsyncIterable<Buffer>, maxMegabytes: number): Promise<string> {
-  const read: Buffer[] = [];
-  let bytes = 0;
+async function textOf(
+  name: string,
+  stream: Readable,
+  maxMegabytes: number,
+  { ignoreBOM = false } = {},
+): Promise<string> {
+  const bytes = await readBytes(stream, { limit: maxMegabytes * 2 ** 20 }).catch((error) => {
+    stream.destroy();
+    const cause = error.type === "entity.too.large" ? `it is larger than ${maxMegabytes} MB` : systemCause(error);
+    throw new UnreadableInput(name, `The file can't be read: ${cause}.`);
+  });
   try {
-    for await (const chunk of chunks) {
-      bytes += chunk.length;
-      if (bytes > maxMegabytes * 2 ** 20) throw new Error(`it is larger than ${maxMegabytes} MB`);
-      read.push(chunk);
-    }
-  } catch (error) {
-    throw new UnreadableInput(name, `The file can't be read: ${systemCause(error)}.`);
-  }
-  const whole = Buffer.concat(read.splice(0));
-  // UTF-16 without a byte-order mark is valid UTF-8, with a NUL beside each letter.
-  if (!isUtf8(whole) || /^(?:.\0){2}|^(?:\0.){2}/s.test(whole.toString("latin1", 0, 4)))
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM }).decode(bytes);
+  } catch {
     throw new UnreadableInput(name, "The file is not UTF-8 text. Save it as UTF-8.");
-  return whole.toString();
+  }
 }
 
 /** Without its byte-order mark. `-` is standard input. */
-export async function readText(path: string): Promise<string> {
-  const chunks = path === "-" ? process.stdin : createReadStream(path);
-  return (await textOf(path, chunks, MAX_FILE_MEGABYTES)).replace(/^\uFEFF/, "");
+export function readText(path: string): Promise<string> {
+  return textOf(path, path === "-" ? process.stdin : createReadStream(path), MAX_FILE_MEGABYTES);
 }
 
 /** Exactly as it came. */
 export function readStandardInput(maxMegabytes: number): Promise<string> {
-  return textOf(STANDARD_INPUT, process.stdin, maxMegabytes);
+  return textOf("standard input", process.stdin, maxMegabytes, { ignoreBOM: true });
 }
 
 export function isFolder(path: string): boolean {

@@ -5,8 +5,8 @@ export interface Folded {
 }
 
 const DISGUISED =
-  /[\u00a0\u00ad\u2007-\u200d\u2010-\u2013\u202f\u2060\u2212\u3000\ufeff（）＋－．／０-９＝＠Ａ-Ｚ＿ａ-ｚ]|\\\\?u[\da-fA-F]{4}|\\\/|%40/g;
-const INVISIBLE = /[\u00ad\u200b-\u200d\u2060\ufeff]/;
+  /[\u00a0\u00ad\u2007-\u200d\u2010-\u2013\u202f\u2060\u2212\u3000\ufeff（）＋－．／０-９＝＠Ａ-Ｚ＿ａ-ｚ]|\\\\?u[\da-fA-F]{4}|\\\/|%40|\0(?:(?=[^\0]\0)|(?<=\0[^\0]\0))/g;
+const INVISIBLE = /[\0\u00ad\u200b-\u200d\u2060\ufeff]/;
 
 export const FOLD_TRIGGER = DISGUISED.source;
 
@@ -25,7 +25,8 @@ const DISGUISED_CHARACTER = new RegExp(DISGUISED.source);
 
 /**
  * Spells full-width digits and letters, odd spaces and dashes and JSON's escapes plainly, and drops invisible
- * characters. Gives nothing when the text is plain already.
+ * characters, among them the NUL beside each letter of UTF-16 that a tool read as UTF-8. A NUL by itself parts two
+ * values, and stays. Gives nothing when the text is plain already.
  */
 export function fold(original: string): Folded | undefined {
   if (!DISGUISED_CHARACTER.test(original)) return;

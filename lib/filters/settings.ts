@@ -1,5 +1,7 @@
 import { RE2JS } from "re2js";
 import * as z from "zod";
+import { BOUNDS } from "@/lib/policy/bounds";
+import { count } from "@/lib/policy/refusal";
 import { BUILT_IN_FILTERS, isSteeringFilter, RESERVED_NAMES } from "./names";
 
 const filterName = z.string().regex(/^[a-z][a-z0-9_]{0,39}$/, "Use up to 40 lower-case letters, digits and _.");
@@ -7,8 +9,12 @@ const text = z.string().min(1).max(1000);
 
 const pattern = text.superRefine((source, context) => {
   try {
-    if (RE2JS.compile(source).test(""))
-      context.addIssue("This pattern matches empty text, so it would match anything.");
+    const compiled = RE2JS.compile(source);
+    if (compiled.programSize() > BOUNDS.searchSteps)
+      context.addIssue(
+        `It is over ${count(BOUNDS.searchSteps)} steps with its repeats written out. Use + for a long repeat.`,
+      );
+    else if (compiled.test("")) context.addIssue("This pattern matches empty text, so it would match anything.");
   } catch (error) {
     context.addIssue(`Not a linear-time (RE2) pattern: ${error instanceof Error ? error.message : error}`);
   }

@@ -49,5 +49,6 @@ test("applies a tool's exemptions and returns", () => {
 
 test("refuses a missing direction, and text that it could not read", () => {
   expect(filter("").status).toBe(2);
-  expect(filter(Buffer.from(githubToken, "utf16le"), "--in")).toMatchObject({ status: 1, stdout: "" });
+  expect(filter(Buffer.from(`\ufeff${githubToken}`, "utf16le"), "--in")).toMatchObject({ status: 1, stdout: "" });
+  expect(filter(Buffer.from(githubToken, "utf16le"), "--in").stdout).toBe("[REDACTED:secret]\0");
 });

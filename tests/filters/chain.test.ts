@@ -15,6 +15,8 @@ describe("settings", () => {
     [{ out: { redact: ["card"], block: ["card"] } }, "both redact and block"],
     [{ out: { patterns: { own: "(a)\\1" } } }, "linear-time"],
     [{ out: { patterns: { own: "a*" } } }, "empty text"],
+    [{ out: { patterns: { own: "[a-z]{1000}".repeat(11) } } }, "10,000 steps"],
+    [{ in: { exceptions: [{ filter: "secret", matches: "[a-z]{1000}".repeat(11) }] } }, "10,000 steps"],
     [{ in: { keywords: { credential: ["a"] } } }, "already names a filter"],
     [{ in: { exceptions: [{ filter: "secret" }] } }, "An exception needs"],
     [{ in: { mask: [] } }, "Unrecognized key"],
@@ -24,6 +26,14 @@ describe("settings", () => {
 });
 
 describe("modes and actions", () => {
+  test("a secret is found in UTF-16 that was read as UTF-8, and between NULs that part variables", () => {
+    const wide = (text) => Buffer.from(text, "utf16le").toString();
+    expect(defaults.inbound(wide(`Use ${githubToken} now`)).value.replaceAll("\0", "")).toBe(
+      "Use [REDACTED:secret] now",
+    );
+    expect(defaults.inbound(`A=1\0${githubToken}\0B=2`).value).toBe("A=1\0[REDACTED:secret]\0B=2");
+  });
+
   test("secrets are redacted both ways by default, and personal data is not", () => {
     for (const run of [defaults.inbound, defaults.outbound]) {
       expect(run(`${EMAIL} ${githubToken}`).value).toBe(`${EMAIL} [REDACTED:secret]`);

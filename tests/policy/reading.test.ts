@@ -171,3 +171,7 @@ test("durations", () => {
   expect(["500ms", "30s", "24h"].map(durationMs)).toEqual([500, 30_000, 86_400_000]);
   expect(() => durationMs("soon")).toThrow("not a duration");
 });
+
+test("UTF-16 that was read as UTF-8 is refused with what to do", () => {
+  expect(problemsOf(Buffer.from(SOURCE, "utf16le").toString())).toMatchObject([{ remedy: "Save it as UTF-8." }]);
+});

@@ -99,6 +99,8 @@ export class Source {
   private tokensOf(text: string): CST.Token[] | undefined {
     const parser = new Parser(this.lines.addNewLine);
     this.lines.addNewLine(0);
+    if (text.includes("\0"))
+      return this.report(0, `The ${this.noun} holds a NUL character, which text never does.`, "Save it as UTF-8.");
     const tokens: CST.Token[] = [];
     let aliases = 0;
     let size = 0;

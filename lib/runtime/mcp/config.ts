@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
@@ -104,7 +105,9 @@ function specOf(
   if (entry.command === undefined) throw fault('has neither a "command" nor a "url".');
 
   const envFile = inWorkspace("envFile");
-  const fromFile = envFile ? parseEnv(new TextDecoder().decode(readFileSync(envFile))) : {};
+  const bytes = envFile ? readFileSync(envFile) : undefined;
+  if (bytes && !isUtf8(bytes)) throw fault(`has an envFile that is not UTF-8 text. Save ${envFile} as UTF-8.`);
+  const fromFile = parseEnv(new TextDecoder().decode(bytes));
   const env = { ...(fromFile as Record<string, string>), ...Object.fromEntries(fillAll("env")) };
   const args = (entry.args ?? []).map((text, index) => fill(text, "args", index));
   return { name, command: fill(entry.command, "command"), args, env, cwd: inWorkspace("cwd"), embedded };

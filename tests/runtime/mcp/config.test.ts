@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readConfig } from "@/lib/runtime/mcp/config";
 import { readCallers } from "@/lib/runtime/mcp/http/callers";
 import { refuseKey, secretsOf } from "@/lib/runtime/mcp/server-spec";
+import { temporaryFolder } from "@/tests/support/temporary-folder";
 
 const read = (value, variables = {}) =>
   readConfig(
@@ -48,6 +49,16 @@ test.for([
   [{ mcpServers: servers, servers }, /both mcpServers and servers/],
 ])("refuses %j", ([file, message]) => {
   expect(() => read(file)).toThrow(message);
+});
+
+test("an envFile may have a byte-order mark, and is refused as PowerShell saves it", () => {
+  const envFile = join(temporaryFolder(), ".env");
+  const savedAs = (encoding) => {
+    writeFileSync(envFile, "\uFEFFNAME=café\r\n", encoding);
+    return read({ a: { command: "x", envFile } })[0].env;
+  };
+  expect(savedAs("utf8")).toEqual({ NAME: "café" });
+  expect(() => savedAs("utf16le")).toThrow(/Save .*\.env as UTF-8/);
 });
 
 test("no server is given the runtime's key, under any name", () => {
