@@ -1,3 +1,5 @@
+import { readdirSync, rmSync, utimesSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { refusalOf } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
@@ -48,6 +50,32 @@ test("a count goes on through an outage and a restart, and the server hears of i
   shop.relay.down = false;
   expect(await runUntilRefused((await shop.start({}, { passive: true })).task)).toBe(0);
   expect(await runUntilRefused((await shop.start({}, { state: temporaryFolder() })).task)).toBe(0);
+});
+
+test("a limit holds after the state folder is wiped under a running process, also through an outage", async () => {
+  const shop = await arrange(api, { limits: { calls_per_day: 40 }, breaker: "off" });
+  const { task } = await shop.start();
+  for (const name of readdirSync(shop.state)) rmSync(join(shop.state, name), { recursive: true });
+  for (let call = 0; call < 10; call++) await task.call("get_order", ORDER, ran);
+  shop.relay.cut();
+  // The block that it holds counts as used, and calls draw on it first.
+  expect(await runUntilRefused(task)).toBe(30);
+  await expect(task.call("get_order", ORDER, ran)).rejects.toMatchObject({ code: "limited" });
+});
+
+test("a caller's count leaves the disk once its window has passed", async () => {
+  const shop = await arrange(api, { limits: { calls_per_minute: 9, calls_per_day: 9, per: "user" } });
+  const counts = () => shop.files().filter((file) => basename(file).startsWith("limit-"));
+  const first = await shop.start({ user: "first" });
+  await first.task.call("get_order", ORDER, ran);
+  await first.gatehouse.close();
+  const earlier = counts();
+  const anHourAgo = new Date(Date.now() - 3_600_000);
+  for (const file of earlier) utimesSync(file, anHourAgo, anHourAgo);
+  await (await shop.start({ user: "second" })).task.call("get_order", ORDER, ran);
+  await expect
+    .poll(() => counts().filter((file) => earlier.includes(file)), { timeout: 3000 })
+    .toEqual([expect.stringContaining("86400000")]);
 });
 
 test("short-lived processes share a limit exactly, at one request a call", async () => {

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { refusalOf } from "@/tests/support/actors";
@@ -138,6 +138,17 @@ test("a lost receipt, a damaged line and a refused event hold up nothing else", 
   );
   expect(ofType(await shop.events(task.requestId), "note").map(({ text }) => text)).toEqual(["one", "four"]);
   expect(readFileSync(join(dirname(file), "refused.log"), "utf8")).toContain('"refused"');
+});
+
+test("a refused event that can't be set aside holds up nothing either", async () => {
+  const shop = await arrange(api);
+  const { gatehouse, task } = await shop.start();
+  mkdirSync(join(dirname(shop.segments()[0]), "refused.log"));
+  shop.relay.intercept = (seen) => (seen.body.includes('"refused"') ? { status: 413, body: "Too large" } : undefined);
+  for (const text of ["refused", "next"]) task.note({ role: "user", text });
+  await gatehouse.flush();
+  expect(ofType(await shop.events(task.requestId), "note").map(({ text }) => text)).toEqual(["next"]);
+  expect(shop.warnings).toEqual([expect.stringMatching(/^The server refused an event: /)]);
 });
 
 test("a full spool denies calls until the server has taken it", async () => {

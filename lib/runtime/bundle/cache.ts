@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { replaceFile } from "@/lib/runtime/replace-file";
 import type { AgeStamp } from "./age";
 import type { WholeBundle } from "./verify";
 
@@ -26,12 +26,10 @@ export class BundleCache {
 
   /** When the new one can't be written, the outdated one goes, so that a restart can't bring it back. */
   write(cached: CachedBundle): void {
-    const draft = `${this.#file}.${randomUUID()}`;
     try {
-      writeFileSync(draft, JSON.stringify(cached), { mode: 0o600 });
-      renameSync(draft, this.#file);
+      replaceFile(this.#file, JSON.stringify(cached));
     } catch (error) {
-      for (const path of [draft, this.#file]) rmSync(path, { force: true });
+      rmSync(this.#file, { force: true });
       throw error;
     }
   }
@@ -42,7 +40,7 @@ export class BundleCache {
 
   revoke(): void {
     rmSync(this.#file, { force: true });
-    writeFileSync(this.#revoked, "", { mode: 0o600, flush: true });
+    replaceFile(this.#revoked, "", { flush: true });
   }
 
   reinstate(): void {

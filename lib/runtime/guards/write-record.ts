@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
-import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { durationMs } from "@/lib/policy/duration";
 import type { TaskState } from "@/lib/runtime/pipeline/types";
+import { replaceFile } from "@/lib/runtime/replace-file";
 import type { FileContent } from "./pinned";
 
 /** One change to one file. It is kept in the state folder, beside what the file held before. */
@@ -25,9 +26,7 @@ export const backupFile = (folder: string, id: string) => join(folder, `${id}.be
 export const writesFolder = (keyFolder: string) => join(dirname(keyFolder), "gatehouse-writes");
 
 export function saveRecord(folder: string, record: WriteRecord): void {
-  const draft = join(folder, `${record.id}.draft`);
-  writeFileSync(draft, JSON.stringify(record), { mode: 0o600, flush: record.previous !== undefined });
-  renameSync(draft, join(folder, `${record.id}.json`));
+  replaceFile(join(folder, `${record.id}.json`), JSON.stringify(record), { flush: record.previous !== undefined });
 }
 
 const KEPT_MS = durationMs("90d");

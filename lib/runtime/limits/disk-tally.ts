@@ -1,5 +1,10 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { sha256 } from "@/lib/ledger/digest";
 import type { OfflineTally } from "@/lib/policy/limits/allowance";
+import type { Account } from "@/lib/policy/limits/allowances";
+import { replaceFile } from "@/lib/runtime/replace-file";
 import { SlidingCount } from "./sliding-count";
 
 /** A count that outlasts a restart during an outage, and that the processes of one state folder share. */
@@ -10,9 +15,11 @@ export class DiskTally implements OfflineTally {
   #read = { file: 0, bytes: 0 };
 
   constructor(
-    path: string,
+    private readonly folder: string,
+    account: Account,
     private readonly windowMs: number,
   ) {
+    const path = join(folder, `limit-${windowMs}-${sha256(JSON.stringify(account)).slice(0, 32)}`);
     this.#totalFile = `${path}.total`;
     this.#owedFile = `${path}.owed`;
     this.#owed = new SlidingCount(windowMs);
@@ -38,14 +45,23 @@ export class DiskTally implements OfflineTally {
   }
 
   add(amount: number, now: number): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     appendFileSync(this.#owedFile, `${now} ${amount}\n`);
   }
 
   reset(total: number, now: number): void {
-    const draft = `${this.#totalFile}.${process.pid}`;
-    writeFileSync(draft, `${now} ${total}\n`);
-    renameSync(draft, this.#totalFile);
+    replaceFile(this.#totalFile, `${now} ${total}\n`);
     rmSync(this.#owedFile, { force: true });
+  }
+}
+
+/** A count per user leaves a file for each. One that has not changed for its whole window counts nothing. */
+export async function removeSpentTallies(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const windowMs = Number(/^limit-(\d+)-/.exec(name)?.[1]);
+    const path = join(folder, name);
+    const changed = windowMs ? await stat(path).catch(() => undefined) : undefined;
+    if (changed && Date.now() - changed.mtimeMs > windowMs) await rm(path, { force: true });
   }
 }
 

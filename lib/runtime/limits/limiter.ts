@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import type { ApiClient } from "@/lib/client";
 import type { Caller, Restriction } from "@/lib/contracts/controls";
-import { sha256 } from "@/lib/ledger/digest";
 import type { LeaseRequest } from "@/lib/policy/limits/allowance";
 import { type Account, type Admission, Allowances, SWEEP_EVERY_MS } from "@/lib/policy/limits/allowances";
 import { CALL_LIMITS, limitReached, type Meter, metersOf } from "@/lib/policy/limits/meters";
@@ -10,7 +8,7 @@ import type { LoadedAgent } from "@/lib/runtime/bundle/agents";
 import type { TaskState } from "@/lib/runtime/pipeline/types";
 import { succeedsWithin } from "@/lib/runtime/timing";
 import { DEFAULT_CEILINGS, sharedCeilings } from "./ceilings";
-import { DiskTally } from "./disk-tally";
+import { DiskTally, removeSpentTallies } from "./disk-tally";
 import { Places } from "./places";
 import { SharedPlaces } from "./shared-places";
 import { SlidingCount } from "./sliding-count";
@@ -46,6 +44,7 @@ interface AgentState {
 }
 
 const LEASE_WITHIN_MS = 2000;
+const TIDY_EVERY_MS = 3_600_000;
 const WITHIN_LIMITS: Admission = { exceeded: undefined };
 const { calls_per_minute: LOOP_CEILING } = DEFAULT_CEILINGS;
 const LOOPING = limitReached("calls_per_minute", LOOP_CEILING, CALL_LIMITS.calls_per_minute.words);
@@ -56,12 +55,16 @@ export class Limiter {
   readonly #shared = new Map<string, SharedPlaces>();
   readonly #allowances: Allowances;
   readonly #sweeper: NodeJS.Timeout;
+  #tidiedAt = 0;
 
   constructor(private readonly options: Options) {
     const { folder, isExact } = options;
     this.#allowances = new Allowances((account, { windowMs }) => {
-      const name = `limit-${sha256(JSON.stringify(account)).slice(0, 32)}`;
-      const offline = folder ? new DiskTally(join(folder, name), windowMs) : undefined;
+      if (folder && Date.now() - this.#tidiedAt > TIDY_EVERY_MS) {
+        this.#tidiedAt = Date.now();
+        removeSpentTallies(folder).catch(() => {});
+      }
+      const offline = folder ? new DiskTally(folder, account, windowMs) : undefined;
       return { lease: this.#leasing(account), now: Date.now, offline, isExact };
     });
     this.#sweeper = setInterval(() => this.#allowances.sweep(), SWEEP_EVERY_MS).unref();

@@ -152,10 +152,21 @@ export class DiskJournal implements Journal {
   async #send(stream: string, lines: Buffer): Promise<void> {
     await deliver(this.#options.api, stream, lines, (line, reason) => {
       const path = join(this.#options.folder, "refused.log");
-      const hasRoom = (statSync(path, { throwIfNoEntry: false })?.size ?? 0) < MAX_REFUSED_BYTES;
-      if (hasRoom) appendFileSync(path, line, { mode: 0o600 });
-      this.#options.warn(`The server refused an event${hasRoom ? `, which is kept in ${path}` : ""}: ${reason}`);
+      this.#options.warn(
+        `The server refused an event${setAside(line, path) ? `, which is kept in ${path}` : ""}: ${reason}`,
+      );
     });
     this.deliveredBytes += lines.length;
+  }
+}
+
+/** Never throws: on a full disk, only sending what follows makes room. */
+function setAside(line: Buffer, path: string): boolean {
+  try {
+    const hasRoom = (statSync(path, { throwIfNoEntry: false })?.size ?? 0) < MAX_REFUSED_BYTES;
+    if (hasRoom) appendFileSync(path, line, { mode: 0o600 });
+    return hasRoom;
+  } catch {
+    return false;
   }
 }

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { argumentsDigest } from "@/lib/ledger/digest";
 import type { Gatehouse } from "@/lib/runtime/gatehouse";
-import { replaceFile } from "@/lib/runtime/hooks/files";
 import type { HookRequest, ToolUse } from "@/lib/runtime/hooks/protocol";
 import type { Permit, TaskState } from "@/lib/runtime/pipeline/types";
+import { replaceFile } from "@/lib/runtime/replace-file";
 import type { Task } from "@/lib/runtime/task";
 
 const KEPT_TASKS = 20;

@@ -2,11 +2,11 @@ import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { connect } from "@/lib/runtime/connect";
 import { messageOf } from "@/lib/runtime/errors";
-import { replaceFile } from "@/lib/runtime/hooks/files";
 import { connectionOf, keyFile, privateFolder } from "@/lib/runtime/hooks/folder";
 import { HOSTS } from "@/lib/runtime/hooks/hosts";
 import type { HookOptions } from "@/lib/runtime/hooks/run";
 import { ifPresent, realPath } from "@/lib/runtime/real-path";
+import { replaceFile } from "@/lib/runtime/replace-file";
 import { entriesOf, LAYOUTS } from "./layouts";
 import { type Change, disablesHooks, withHooks } from "./settings-text";
 
@@ -72,7 +72,7 @@ function planEdit(named: string, change: Change) {
     const before = new TextDecoder("utf-8", { fatal: true }).decode(ifPresent(() => readFileSync(file)));
     const text = withHooks(before, change);
     const apply = () => {
-      if (text !== before) replaceFile(file, text, ifPresent(() => statSync(file))?.mode);
+      if (text !== before) replaceFile(file, text, { mode: ifPresent(() => statSync(file))?.mode });
       return text !== before;
     };
     return { text, apply };
