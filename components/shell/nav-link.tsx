@@ -31,7 +31,7 @@ export function PendingCount({ className }: { className: string }) {
     <span
       className={`min-w-4.5 rounded-full bg-accent-solid px-1.5 text-center font-semibold text-[11px] text-white tabular-nums leading-4.5 ${className}`}
     >
-      {formatCompact(count)}
+      {count < 1000 ? count : formatCompact(count)}
       <span className="sr-only"> waiting</span>
     </span>
   );

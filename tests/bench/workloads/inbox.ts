@@ -1,6 +1,6 @@
 import { chromium, devices } from "@playwright/test";
 import { findChromium } from "@/scripts/test/programs";
-import { alternate, millisecondsOf } from "@/tests/bench/support/measure";
+import { alternate } from "@/tests/bench/support/measure";
 import { afterwards, startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
 import { signInContext } from "@/tests/e2e/support/people";
@@ -8,8 +8,17 @@ import { shopPolicy } from "@/tests/support/policies";
 
 const WAITING = 20;
 const megabits = (count) => (count * 1_000_000) / 8;
-// The page is inert until its script has taken over.
-const STAGES = { readable: "main article button", usable: "body > :not([inert]) main article button" };
+/** What the browser holds beforehand. A real first visit comes from the sign-in page. */
+const CACHES = {
+  "nothing cached": async () => {},
+  "after signing in": async (page) => {
+    const cookies = await page.context().cookies();
+    await page.context().clearCookies();
+    await page.goto("/sign-in");
+    await page.context().addCookies(cookies);
+  },
+  "later visits": (page) => page.goto("/inbox"),
+};
 const NETWORKS = {
   "4G (9 Mbit/s, 60 ms)": { downloadThroughput: megabits(9), uploadThroughput: megabits(1.5), latency: 60 },
   "slow 4G (1.6 Mbit/s, 150 ms)": { downloadThroughput: megabits(1.6), uploadThroughput: megabits(0.75), latency: 150 },
@@ -39,35 +48,37 @@ export default async function run() {
   });
   await signInContext(context, email);
 
-  let scriptBytes;
-  const open = (network, isFirstVisit, selector) => async () => {
+  const open = (network, fillCache) => async () => {
     const page = await context.newPage();
     const devTools = await context.newCDPSession(page);
     await devTools.send("Network.enable");
-    if (isFirstVisit) await devTools.send("Network.clearBrowserCache");
+    await devTools.send("Network.clearBrowserCache");
+    await fillCache(page);
+    await page.goto("about:blank");
     await devTools.send("Network.emulateNetworkConditions", { offline: false, ...network });
     await devTools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
-    const milliseconds = await millisecondsOf(async () => {
-      await page.goto("/inbox", { waitUntil: "commit" });
-      await page.waitForFunction((selector) => document.querySelector(selector)?.checkVisibility(), selector);
-    });
-    const scripts = await page.evaluate(() =>
-      performance
-        .getEntriesByType("resource")
-        .filter(({ name }) => /\.js\b/.test(name))
-        .map((entry) => entry.encodedBodySize),
-    );
-    scriptBytes = scripts.reduce((sum, bytes) => sum + bytes, 0);
+    await page.goto("/inbox", { waitUntil: "commit" });
+    const figures = await (await page.waitForFunction(onceUsable)).jsonValue();
     await page.close();
-    return milliseconds;
+    return figures;
   };
 
-  const visits = Object.entries(NETWORKS).flatMap(([name, network]) => [
-    [`${name}, first visit, readable`, open(network, true, STAGES.readable)],
-    [`${name}, first visit, usable`, open(network, true, STAGES.usable)],
-    [`${name}, later visits, usable`, open(network, false, STAGES.usable)],
-  ]);
-  for (const [name, times] of Object.entries(await alternate(Object.fromEntries(visits))))
-    report(name, times, "ms", { atMost: 1500 });
-  report("Compressed script", scriptBytes / 1000, "KB", { atMost: 200 });
+  const visits = Object.entries(NETWORKS).flatMap(([name, network]) =>
+    Object.entries(CACHES).map(([held, fillCache]) => [`${name}, ${held}`, open(network, fillCache)]),
+  );
+  for (const [name, passes] of Object.entries(await alternate(Object.fromEntries(visits)))) {
+    const all = (figure) => passes.map((figures) => figures[figure]);
+    report(`${name}: readable`, all("readable"), "ms");
+    report(`${name}: usable`, all("usable"), "ms", { atMost: 1500 });
+    report(`${name}: script fetched`, all("scriptKilobytes"), "KB", { atMost: 200 });
+  }
+}
+
+/** Runs in the page. It is usable once Approve can be pressed. */
+function onceUsable() {
+  const [paint] = performance.getEntriesByName("first-contentful-paint");
+  if (!paint || !document.querySelector("main article button:enabled")) return undefined;
+  const scripts = performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".js"));
+  const scriptKilobytes = scripts.reduce((sum, { transferSize }) => sum + transferSize, 0) / 1000;
+  return { readable: paint.startTime, usable: performance.now(), scriptKilobytes };
 }
