@@ -3,13 +3,12 @@ import type { Policy } from "./compile";
 import type { Call } from "./decision";
 import type { FindingKind } from "./inquiry";
 import { own } from "./json";
-import { builtInTool } from "./tools/built-in";
+import { tablesOf } from "./tools/built-in";
 
 const VERBS: Partial<Record<FindingKind, string>> = { command: "Runs", write: "Writes", host: "Contacts" };
 
 function takesCommand({ document }: Policy, tool: string): boolean {
-  const hasCommand = (kinds: object = {}) => Object.values(kinds).some((kind) => kind === "command" || kind === "argv");
-  return hasCommand(own(document.tools, tool)?.kinds) || hasCommand(builtInTool(tool)?.kinds);
+  return tablesOf(tool, own(document.tools, tool)).includes("commands");
 }
 
 /**

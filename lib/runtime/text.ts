@@ -11,3 +11,8 @@ export function textOf(value: unknown): string {
     return "[unreadable]";
   }
 }
+
+/** A line that a POSIX shell reads as exactly these words. */
+export function shellLine(words: string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}

@@ -1,7 +1,7 @@
 import { summariseGrant } from "@/lib/policy/grants";
-import { own } from "@/lib/policy/json";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
-import { builtInTool, TABLES_OF } from "@/lib/policy/tools/built-in";
+import type { ToolDocument } from "@/lib/policy/schema/tools";
+import { tablesOf } from "@/lib/policy/tools/built-in";
 import { type Findings, warning } from "./finding";
 
 const TABLES = [
@@ -12,11 +12,8 @@ const TABLES = [
   { table: "tables", words: "SQL tables" },
 ] as const;
 
-/** The tables that a tool's calls must pass too. */
 export function tablesUsedBy(name: string, ownKinds: object | undefined) {
-  const used = Object.values({ ...builtInTool(name)?.kinds, ...ownKinds }).flatMap(
-    (kind) => own(TABLES_OF, kind) ?? [],
-  );
+  const used = tablesOf(name, { kinds: ownKinds as ToolDocument["kinds"] });
   return TABLES.filter(({ table }) => used.includes(table));
 }
 

@@ -5,7 +5,7 @@ import { isObject, type JsonObject, listOf, own } from "@/lib/policy/json";
 import type { Condition, Conditions } from "@/lib/policy/schema/conditions";
 import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { RuleDocument, ToolDocument } from "@/lib/policy/schema/tools";
-import { builtInTool, inputOf } from "@/lib/policy/tools/built-in";
+import { builtInTool, inputOf, kindsOf } from "@/lib/policy/tools/built-in";
 import { declarationOf } from "@/lib/policy/tools/declared";
 
 export interface RecordedCall extends Call {
@@ -44,7 +44,7 @@ export function conditionedArguments(name: string, tool: ToolDocument): string[]
 }
 
 export function namingArguments(name: string, tool: ToolDocument): string[] {
-  return Object.keys({ ...builtInTool(name)?.kinds, ...tool.kinds });
+  return Object.keys(kindsOf(name, tool));
 }
 
 export function isMasked({ masked = [] }: RecordedCall, argument: string): boolean {

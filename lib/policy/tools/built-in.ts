@@ -208,3 +208,13 @@ export function inputOf(name: string, tool: ToolDocument): JsonObject | undefine
   const builtIn = builtInTool(name);
   return tool.input ?? (builtIn && builtInInput(builtIn));
 }
+
+/** What each of a tool's arguments names: as its policy says, else as the built-in tool of that name has it. */
+export function kindsOf(name: string, tool: Pick<ToolDocument, "kinds"> | undefined): Record<string, BuiltInKind> {
+  return { ...builtInTool(name)?.kinds, ...tool?.kinds };
+}
+
+/** The tables that a tool's calls must pass too. A draft can hold a kind that there is not. */
+export function tablesOf(name: string, tool: Pick<ToolDocument, "kinds"> | undefined) {
+  return Object.values(kindsOf(name, tool)).flatMap((kind) => own(TABLES_OF, kind) ?? []);
+}

@@ -5,15 +5,15 @@ import { isStricter } from "@/lib/policy/decision";
 import { isObject } from "@/lib/policy/json";
 import { judge } from "@/lib/policy/tighten";
 import type { CallOptions } from "@/lib/runtime/pipeline/types";
+import { isText, MAX_REPLACED_TEXT } from "@/lib/runtime/replaced-text";
 import { leadsToGrant } from "@/lib/runtime/sandbox/regions";
 import { Task } from "@/lib/runtime/task";
 import { inFolder, readPinned } from "./pinned";
 import { Reach } from "./reach";
 import { type GuardedRun, guardedTool } from "./tool";
-import { isText, readWithinLimits, refusingUnfit, writeGuarded } from "./writes";
+import { readWithinLimits, refusingUnfit, writeGuarded } from "./writes";
 
 const MAX_LISTED = 2000;
-const MAX_SHOWN_TO_APPROVER = 200_000;
 
 const path = z.string().describe("Absolute, or relative to the workspace.");
 
@@ -69,7 +69,7 @@ function currentText(task: Task, args: unknown, options?: CallOptions): string |
     if (!isObject(args) || typeof args.path !== "string") return undefined;
     const reach = new Reach(Task.running(task), { tool: "write_file" }, options?.context);
     const real = reach.locate(args.path);
-    const { bytes } = (reach.isReadable(real) && readPinned(real, MAX_SHOWN_TO_APPROVER)) || {};
+    const { bytes } = (reach.isReadable(real) && readPinned(real, MAX_REPLACED_TEXT)) || {};
     return bytes && isText(bytes) ? bytes.toString() : undefined;
   } catch {
     return undefined;

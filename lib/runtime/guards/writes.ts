@@ -1,10 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { maskForLog } from "@/lib/filters/mask";
 import { sizeBytes } from "@/lib/policy/duration";
+import { isText } from "@/lib/runtime/replaced-text";
 import { type FileContent, putPinned, readPinned, UnfitFile } from "./pinned";
 import type { Reach } from "./reach";
 import { backupFile, digestOf, pruneWrites, saveRecord, type WriteRecord, writesFolder } from "./write-record";
@@ -84,8 +84,6 @@ function nextTime(): number {
   lastTime = Math.max(Date.now(), lastTime + 0.001);
   return lastTime;
 }
-
-export const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
 
 /** Each side is masked whole: in a diff, a secret loses the lines around it that show what it is. */
 function diffOf(path: string, ...sides: [FileContent | undefined, FileContent | undefined]) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { CallContext } from "@/lib/policy/decision";
@@ -6,12 +6,12 @@ import type { Disk } from "@/lib/policy/disk";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import { FILESYSTEM_TOOLS } from "@/lib/policy/tools/mcp-built-in";
 import { localDisk } from "@/lib/runtime/disk";
+import { replacedText } from "@/lib/runtime/replaced-text";
 import type { ServerSpec } from "./server-spec";
 import type { Link } from "./upstream/link";
 
 const SERVER_NAME = "secure-filesystem-server";
 const MAX_EXCLUDED = 500;
-const MAX_DIFFED_BYTES = 200_000;
 const GLOB_SYNTAX = /[\\*?[\]{}()!#]|^\s|\s$/;
 
 /** How one call is judged, and how its arguments are then spelt for the server. */
@@ -66,7 +66,7 @@ export class Filesystem {
       },
       currentText() {
         const path = tool === "write_file" && isObject(asked) ? absolute(asked.path) : undefined;
-        return typeof path === "string" ? smallText(path) : undefined;
+        return typeof path === "string" ? replacedText(path) : undefined;
       },
       spell(args) {
         const spelt = { ...args };
@@ -108,13 +108,4 @@ function guardedIn(folder: string, isGuarded: (path: string) => boolean): { name
     return false;
   });
   return { names, isAll: isAll && !isTooLarge };
-}
-
-function smallText(path: string): string | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= MAX_DIFFED_BYTES ? readFileSync(path, "utf8") : undefined;
-  } catch {
-    return undefined;
-  }
 }

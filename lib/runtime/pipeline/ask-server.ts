@@ -2,6 +2,7 @@ import { ApiError } from "@/lib/client";
 import type { DecideAnswer } from "@/lib/contracts/decisions";
 import { type Decision, decisionAt, type Tier } from "@/lib/policy/decision";
 import { ApprovalPendingError, messageOf, type RefusalCode, RefusedError, refusal } from "@/lib/runtime/errors";
+import { MAX_REPLACED_TEXT } from "@/lib/runtime/replaced-text";
 import { backOff, succeedsWithin } from "@/lib/runtime/timing";
 import { LONG_POLL_SECONDS } from "@/lib/runtime/transport";
 import type { Attempt } from "./attempt";
@@ -13,7 +14,6 @@ const BRIEF_OUTAGE_MS = 3000;
 /** And for one that does, until the server has said when its request expires. */
 const LONG_OUTAGE_MS = 24 * 60 * 60 * 1000;
 const EXPIRY_MARGIN_MS = 300;
-const MAX_CURRENT_TEXT = 200_000;
 const CODE_OF: Partial<Record<string, RefusalCode>> = {
   rejected: "rejected",
   expired: "expired",
@@ -123,7 +123,7 @@ async function decide(attempt: Attempt, minTier: Tier, wait: number, signal: Abo
         flagged: state.flagged,
         step: attempt.step,
         runtime: session.id,
-        current_text: currentText !== undefined && currentText.length <= MAX_CURRENT_TEXT ? currentText : undefined,
+        current_text: currentText !== undefined && currentText.length <= MAX_REPLACED_TEXT ? currentText : undefined,
         counted: true,
       },
     });

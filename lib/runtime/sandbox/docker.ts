@@ -1,4 +1,5 @@
 import type { Reach } from "@/lib/runtime/guards/reach";
+import { shellLine } from "@/lib/runtime/text";
 import { HOME, type Launch, layOut, passedVariables } from "./layout";
 import { limitsOf } from "./limits";
 import type { Mount } from "./mounts";
@@ -8,8 +9,6 @@ export interface DockerLine {
   /** Where it differs from the sandbox. */
   notes: string[];
 }
-
-const shellWord = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** Docker reads a mount's fields as CSV. */
 function mountWords(...fields: string[]): string[] {
@@ -49,5 +48,5 @@ export function dockerLine(reach: Reach, launch: Launch, image: string): DockerL
     ...mounts.flatMap(wordsOf),
     ...["--workdir", cwd, "--entrypoint", launch.argv[0] ?? "", "--", image, ...launch.argv.slice(1)],
   ];
-  return { line: words.map(shellWord).join(" "), notes };
+  return { line: shellLine(words), notes };
 }

@@ -1,8 +1,8 @@
 import type { Approval } from "@/lib/contracts/approvals";
 import { maskSecrets } from "@/lib/filters";
-import { builtInTool } from "@/lib/policy";
 import { hiddenEffects } from "@/lib/policy/hidden-effects";
 import { own } from "@/lib/policy/json";
+import { kindsOf } from "@/lib/policy/tools/built-in";
 import type { PersonPrincipal } from "@/lib/server/access/principal";
 import type { Services } from "@/lib/server/services";
 import {
@@ -47,7 +47,7 @@ export async function presentApproval(
     tool: asked.tool ?? "",
     ...argumentsOf(services, row, sources),
     hidden_effects: (openCall && hiddenEffects(policy, openCall, maskSecrets)) ?? [],
-    kinds: { ...builtInTool(row.tool)?.kinds, ...own(policy?.document.tools, row.tool)?.kinds },
+    kinds: kindsOf(row.tool, own(policy?.document.tools, row.tool)),
     digest: digestOf(row),
     context: asked.context ?? {},
     rule: asked.rule ?? null,

@@ -1,13 +1,12 @@
-import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { RefusedError } from "@/lib/runtime/errors";
 import { editNotice } from "@/lib/runtime/frameworks/shared";
 import type { Args, CallEvent, HookRequest, Verdict } from "@/lib/runtime/hooks/protocol";
 import type { Permit } from "@/lib/runtime/pipeline/types";
+import { replacedText } from "@/lib/runtime/replaced-text";
 import { type Conversation, digestOf } from "./conversation";
 import { planSearch } from "./searches";
 
-const MAX_CURRENT_BYTES = 200_000;
 const MAX_NOTICE = 2000;
 /** After these, a request that was opened may still be open. */
 const UNANSWERED = new Set(["pending", "cancelled", "unavailable"]);
@@ -41,7 +40,7 @@ export async function judgeCall(
       wait: Math.max(1, request.waitUntil - Date.now()),
       reason: typeof args.description === "string" && !tool.includes("/") ? args.description : undefined,
       get currentText() {
-        return replacedText(event, context.cwd);
+        return currentTextOf(event, context.cwd);
       },
       onWaiting() {
         conversation.asked.set(asking, task.requestId);
@@ -91,13 +90,7 @@ function redactionNotice({ redacted }: Permit): string | undefined {
   return redacted.length > 0 ? `A filter redacted part of ${redacted.join(", ")} before the call ran.` : undefined;
 }
 
-/** What a write would overwrite, so that the approver sees a diff. */
-function replacedText({ tool, args: { file_path: path } }: CallEvent, cwd: string): string | undefined {
-  if ((tool !== "Write" && tool !== "write_file") || typeof path !== "string") return undefined;
-  try {
-    const found = statSync(resolve(cwd, path));
-    return found.isFile() && found.size <= MAX_CURRENT_BYTES ? readFileSync(resolve(cwd, path), "utf8") : undefined;
-  } catch {
-    return undefined;
-  }
+function currentTextOf({ tool, args: { file_path: path } }: CallEvent, cwd: string): string | undefined {
+  const isWrite = (tool === "Write" || tool === "write_file") && typeof path === "string";
+  return isWrite ? replacedText(resolve(cwd, path)) : undefined;
 }

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { HOSTS, type HostName } from "@/lib/runtime/hooks/hosts";
+import { shellLine } from "@/lib/runtime/text";
 
 /** Where and how a host is told to run a hook. */
 interface Layout {
@@ -67,9 +68,7 @@ const OR_BLOCK = ` || { echo 'The Gatehouse hook did not allow this.' >&2; exit 
 /** The entry for each event, which runs these words. */
 export function entriesOf(host: HostName, words: string[], seconds: number): Record<string, object> {
   const { guards, entry } = LAYOUTS[host];
-  const command = words
-    .map((word) => (/^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
-    .join(" ");
+  const command = shellLine(words);
   return Object.fromEntries(
     Object.keys(HOSTS[host].events).map((event) => {
       const isGuard = guards.includes(event);

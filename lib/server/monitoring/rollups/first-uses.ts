@@ -1,18 +1,17 @@
 import type { PolicyDocument } from "@/lib/policy/schema/document";
-import { builtInTool } from "@/lib/policy/tools/built-in";
+import { tablesOf } from "@/lib/policy/tools/built-in";
 import { readBody } from "@/lib/server/audit/event-store";
 import type { Sql } from "@/lib/server/platform/database";
 import type { Services } from "@/lib/server/services";
 import type { Stretch, Use } from "./roll-up";
 
-const NAMES_HOSTS = new Set(["url", "command", "argv", "prose"]);
 /** Finding a call's hosts means judging it again, so a flood is sampled. */
 const MAX_READ = 1000;
 
 function toolsThatReachHosts({ hosts, tools = {} }: PolicyDocument): string[] {
   if (!hosts) return [];
   return Object.keys(tools).filter((name) =>
-    Object.values({ ...builtInTool(name)?.kinds, ...tools[name]?.kinds }).some((kind) => NAMES_HOSTS.has(kind)),
+    tablesOf(name, tools[name]).some((table) => table === "hosts" || table === "commands"),
   );
 }
 
