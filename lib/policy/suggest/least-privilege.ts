@@ -127,7 +127,11 @@ function withTables(document: PolicyDocument, calls: RecordedCall[]): PolicyDocu
     const isBarred = findings.some(
       ({ kind, tier, rule }) => tier === "deny" && (kind === "tool" || rule?.includes(".deny[")),
     );
-    return isBarred ? [] : needs;
+    if (isBarred) return [];
+    const asked = needsOf(before, call).needs.filter(({ isDenied }) => !isDenied);
+    return needs.filter(
+      (need) => !asked.some(({ table, pattern }) => table === need.table && pattern === need.pattern),
+    );
   });
   for (const table of PATTERN_TABLES) {
     const { low: kept = [], ...rest } = result[table] ?? {};

@@ -62,9 +62,7 @@ export function narrowestGrant(document: PolicyDocument, given: Call, options: G
   const withTool = readDocument(editValue(document, edits));
   if (!withTool.ok) return refused(`No rule can be written for this call. ${withTool.problems[0]?.message}`);
   const { needs } = needsOf(compileVerified(withTool.document), call);
-  for (const { table, pattern } of new Map(needs.map((need) => [need.table + need.pattern, need])).values()) {
-    // An approval under `otherwise` is somebody's choice; only what is denied gets a grant.
-    const isDenied = (document[table]?.otherwise ?? "deny") === "deny" || table === "hosts";
+  for (const { table, pattern, isDenied } of new Map(needs.map((need) => [need.table + need.pattern, need])).values()) {
     if (isDenied) edits.push({ op: "append", path: [table, tier], value: pattern });
   }
 

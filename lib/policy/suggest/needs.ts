@@ -12,6 +12,8 @@ export interface Need {
   readonly table: PatternTable;
   /** The narrowest pattern that would. */
   readonly pattern: string;
+  /** False where the table's `otherwise` sends it to an approver, which is somebody's choice and earns no grant. */
+  readonly isDenied: boolean;
   readonly command?: SimpleCommand | undefined;
 }
 
@@ -43,14 +45,16 @@ export function needsOf(policy: Policy, call: Call): { needs: Need[]; findings: 
   const findings: Finding[] = [];
   const listening = new ListeningLayer({}, "guardrails", "");
   policy.decideUnder([...policy.layers, listening], call, undefined, findings);
-  const needs = findings.flatMap(({ kind, subject, rule, recursive }): Need[] => {
+  const needs = findings.flatMap(({ kind, subject, tier, rule, recursive }): Need[] => {
     const table = TABLE_OF[kind];
     if (table === undefined || (rule !== table && rule !== `${table}.otherwise`)) return [];
     const command = table === "commands" ? listening.commands.heard.get(subject) : undefined;
     let pattern: string | undefined = subject;
     if (table === "commands") pattern = command && commandPattern(command);
     else if (table !== "hosts") pattern = pathPattern(policy, call, subject, recursive);
-    return pattern !== undefined && isPattern(table, pattern) ? [{ table, pattern, command }] : [];
+    return pattern !== undefined && isPattern(table, pattern)
+      ? [{ table, pattern, isDenied: tier === "deny", command }]
+      : [];
   });
   return { needs, findings };
 }

@@ -79,6 +79,15 @@ test("testFor gives a test that the policy passes", () => {
   ]);
 });
 
+test("a grant for one part of a call leaves the approval that its host needs", () => {
+  const start = { ...document, hosts: { otherwise: "medium" } };
+  expect(narrowestGrant(start, bash("curl https://a.example/"))).toMatchObject({
+    edits: [{ path: ["commands", "low"] }],
+    tier: "medium",
+  });
+  expect(narrowestGrant(start, bash("curl http://10.0.0.1/"))).toMatchObject({ ok: true, tier: "low" });
+});
+
 describe("leastPrivilegePolicy", () => {
   test("drafts from nothing a clean policy that passes the observed day and little else", () => {
     const drafted = leastPrivilegePolicy({ agent: "a", observe_until: "2020-01-01" }, WORKING_DAY);
@@ -95,6 +104,14 @@ describe("leastPrivilegePolicy", () => {
       fetchOf("https://b.example"),
     ])
       expect(policy.decide({ ...call, context }).tier).toBe("deny");
+  });
+
+  test("what went to an approver under otherwise still does, and what a wildcard let through is spelt out", () => {
+    const start = { ...document, commands: { low: ["python *"], otherwise: "medium" } };
+    const calls = [bash("terraform destroy"), bash("python report.py")];
+    const drafted = leastPrivilegePolicy(start, calls).document;
+    expect(drafted.commands).toEqual({ low: ["python report.py"], otherwise: "medium" });
+    expect(calls.map((call) => compilePolicy(drafted).decide(call).tier)).toEqual(["medium", "low"]);
   });
 
   test("an unused tool that a budget or a second stage names stays listed, and is denied", () => {
