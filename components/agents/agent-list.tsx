@@ -8,15 +8,13 @@ import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
-import { searchFor } from "@/components/ui/search";
+import { compareNames } from "@/components/ui/search";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
-import { useFirstFew } from "@/components/ui/use-first-few";
-import { useUrlState } from "@/components/ui/use-url-state";
+import { useSearchedList } from "@/components/ui/use-searched-list";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AgentSummary } from "@/lib/contracts/agents";
 import { NewAgentDialog } from "./new-agent-dialog";
@@ -30,7 +28,7 @@ type Row = Pick<AgentSummary, "name" | "live"> & Partial<AgentSummary> & { draft
 export function AgentList() {
   const agents = useAgents();
   const drafts = useDrafts().data?.items ?? [];
-  const [{ q }, setFilters] = useUrlState({ q: "" });
+
   const [creating, setCreating] = useState(false);
   const create = useCan("agents.write") && (
     <>
@@ -48,11 +46,10 @@ export function AgentList() {
     const row = rows.get(name) ?? { name, live: [], drafts: [] };
     rows.set(name, { ...row, drafts: [...row.drafts, environment] });
   }
-  const finds = searchFor(q);
-  const matching = [...rows.values()]
-    .filter(({ name, description }) => finds(name, description))
-    .sort((a, b) => a.name.localeCompare(b.name));
-  const [shown, more] = useFirstFew(matching, 100);
+  const { shown, search, rest } = useSearchedList(
+    [...rows.values()].sort((a, b) => compareNames(a.name, b.name)),
+    { of: "agents", textsOf: ({ name, description }) => [name, description] },
+  );
 
   return (
     <Page>
@@ -61,8 +58,13 @@ export function AgentList() {
         description="Each has one policy: what it may do, and what needs a person."
         actions={
           <>
-            <ButtonLink href="/inbox/fatigue" variant="ghost" className="max-md:order-last max-md:px-3">
-              <Gauge /> <span className="max-md:sr-only">Approval fatigue</span>
+            <ButtonLink
+              href="/inbox/fatigue"
+              aria-label="Approval fatigue"
+              variant="ghost"
+              className="max-md:order-last max-md:px-3"
+            >
+              <Gauge /> Fatigue
             </ButtonLink>
             {create}
           </>
@@ -70,48 +72,38 @@ export function AgentList() {
       />
       <Proposals />
       {create && <WaitingDrafts drafts={drafts} />}
-      {rows.size > 8 && (
-        <SearchInput
-          aria-label="Search agents"
-          placeholder="Search agents"
-          className="md:max-w-xs"
-          defaultValue={q}
-          onChange={(event) => setFilters({ q: event.target.value })}
-        />
-      )}
       <Card>
         <QueryState
           query={agents}
-          isEmpty={() => shown.length === 0}
+          isEmpty={() => rows.size === 0}
           empty={
-            <EmptyState
-              icon={Bot}
-              title={rows.size > 0 ? "No agent matches" : "No agents yet"}
-              actions={rows.size === 0 && <ConnectLink />}
-            >
-              {rows.size === 0 && "An agent may do nothing until a policy for it is published."}
+            <EmptyState icon={Bot} title="No agents yet" actions={<ConnectLink />}>
+              An agent may do nothing until a policy for it is published.
             </EmptyState>
           }
         >
           {() => (
-            <Table label="Agents">
-              <TableHead>
-                <Th>Agent</Th>
-                <Th>Live</Th>
-                <Th numeric className="max-md:hidden">
-                  Tools
-                </Th>
-                <Th className="max-md:hidden">Last published</Th>
-              </TableHead>
-              <tbody>
-                {shown.map((row) => (
-                  <AgentRow key={row.name} {...row} />
-                ))}
-              </tbody>
-            </Table>
+            <>
+              {search}
+              <Table label="Agents">
+                <TableHead>
+                  <Th className="w-1/2">Agent</Th>
+                  <Th>Live</Th>
+                  <Th numeric className="max-md:hidden">
+                    Tools
+                  </Th>
+                  <Th className="max-md:hidden">Last published</Th>
+                </TableHead>
+                <tbody>
+                  {shown.map((row) => (
+                    <AgentRow key={row.name} {...row} />
+                  ))}
+                </tbody>
+              </Table>
+              {rest}
+            </>
           )}
         </QueryState>
-        {more}
       </Card>
       {creating && <NewAgentDialog onClose={() => setCreating(false)} />}
     </Page>

@@ -15,7 +15,7 @@ import { useBeginAgent } from "./queries";
 const BLANK = {
   id: "blank",
   title: "Blank",
-  description: "Allows nothing until you add to it.",
+  description: "Allows nothing until you add to it",
   source: (agent: string) => writePolicy({ agent }),
 };
 const STARTS = [BLANK, ...TEMPLATES];

@@ -31,7 +31,7 @@ export function ObservingBanner({ draft: { agent, environment, session, readOnly
         title={`This policy is not enforced until ${formatDateTime(until)}`}
         action={
           !readOnly && (
-            <Button pending={fromTraffic.isPending} onClick={() => fromTraffic.mutate()}>
+            <Button size="sm" pending={fromTraffic.isPending} onClick={() => fromTraffic.mutate()}>
               Draft a policy from its traffic
             </Button>
           )

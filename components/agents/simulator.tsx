@@ -10,16 +10,17 @@ import { Code } from "@/components/ui/code-block";
 import { Field } from "@/components/ui/field";
 import { Form, textOf } from "@/components/ui/form";
 import { Input, Select, Textarea } from "@/components/ui/input";
+import { Suggestions } from "@/components/ui/suggestions";
 import { OutcomeBadge, TierBadge } from "@/components/ui/tier-badge";
 import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Simulation } from "@/lib/contracts/reviews";
-import { isObject, type JsonObject, own } from "@/lib/policy/json";
-import { Source } from "@/lib/policy/reading/source";
+import { type JsonObject, own } from "@/lib/policy/json";
 import { inputOf } from "@/lib/policy/tools/built-in";
 import { argumentNames } from "@/lib/policy/tools/declared";
 import type { AgentDraft } from "./draft/use-draft";
 import { LineLink } from "./editor/problem-list";
+import { readValues } from "./read-values";
 
 type Asked = { tool: string; args: JsonObject; context?: JsonObject; task_type?: string };
 type SimulatorProps = { draft: AgentDraft; onLine: (line: number) => void };
@@ -76,11 +77,7 @@ export function Simulator({ draft, onLine }: SimulatorProps) {
               autoCapitalize="none"
             />
           </Field>
-          <datalist id={toolList}>
-            {Object.keys(document?.tools ?? {}).map((name) => (
-              <option key={name} value={name} />
-            ))}
-          </datalist>
+          <Suggestions id={toolList} values={Object.keys(document?.tools ?? {})} />
           <Field
             label="Arguments"
             error={errors.args}
@@ -168,14 +165,4 @@ function Verdict({ simulation: { decision, findings, observing }, onLine, onSave
 
 function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });
-}
-
-function readValues(text: string): { value?: JsonObject; error?: string } {
-  if (text.trim() === "") return {};
-  const { value, problems } = new Source(text);
-  if (isObject(value)) return { value };
-  const [problem] = problems;
-  return {
-    error: problem ? `Line ${problem.line}: ${problem.message} ${problem.remedy}` : 'Write each as "name: value".',
-  };
 }

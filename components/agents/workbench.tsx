@@ -4,6 +4,7 @@ import { useRef } from "react";
 import { useCan } from "@/components/api/viewer";
 import { ChecklistLink } from "@/components/drills/checklist-link";
 import { BreakerNotice } from "@/components/monitoring/breaker-notice";
+import { RuntimesCard } from "@/components/monitoring/runtimes";
 import { PolicyForms } from "@/components/policy-forms/policy-forms";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page";
@@ -20,7 +21,7 @@ import { ObservingBanner } from "./observing-banner";
 import { PAGE_DEFAULTS } from "./paths";
 import { Proposals } from "./review/proposals";
 import { ReviewDialog } from "./review/review-dialog";
-import { Rollout, RuntimeTable } from "./runtime-table";
+import { Rollout } from "./rollout";
 import { Simulator } from "./simulator";
 import { VersionTable } from "./versions/version-table";
 
@@ -76,7 +77,7 @@ export function Workbench({ initial }: { initial: Draft }) {
           <VersionTable agent={agent} environment={environment} />
         </TabPanel>
         <TabPanel value="runtimes">
-          <RuntimeTable agent={agent} />
+          <RuntimesCard agent={agent} />
         </TabPanel>
       </Tabs>
       {review && !draft.readOnly && (

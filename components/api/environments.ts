@@ -1,7 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { api } from "./client";
 
+export const useEnvironmentList = () =>
+  useQuery({ queryKey: ["agents", "environments"], queryFn: () => api("GET /api/v1/environments") });
+
 export function useEnvironments(): string[] {
-  const { data } = useQuery({ queryKey: ["agents", "environments"], queryFn: () => api("GET /api/v1/environments") });
+  const { data } = useEnvironmentList();
   return [...new Set(["production", ...(data?.items ?? []).map(({ name }) => name)])];
 }

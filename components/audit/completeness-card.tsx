@@ -151,6 +151,11 @@ function CheckSection({ title, meaning, tone, count, lines }: Check) {
             ))}
           </ul>
           {more}
+          {!more && count > lines.length && lines.length > 1 && (
+            <p className="border-t px-3 py-2 text-muted text-xs">
+              And {formatNumber(count - lines.length)} more, which are not listed.
+            </p>
+          )}
         </div>
       )}
     </section>

@@ -31,7 +31,7 @@ export function EventSearch() {
     <>
       <SearchFilters filters={filters} onChange={(changes) => setUrl(changes, { push: true })}>
         <ExportMenu filter={filter} />
-        <div className="ml-auto pl-2">
+        <div className="ml-auto flex pl-2">
           <Switch label="Live" checked={Boolean(live)} onChange={() => setUrl({ live: live ? "" : "on" })} />
         </div>
       </SearchFilters>

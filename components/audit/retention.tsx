@@ -27,7 +27,7 @@ export function Retention() {
         <Card className="overflow-hidden">
           <CardHeader
             title={days ? `Events are kept for at least ${plural(days, "day")}` : "Every event is kept"}
-            description="Events go a calendar month at a time, and what remains still verifies."
+            description="With a limit, old events are removed a calendar month at a time, and what remains still verifies."
             actions={canChange && <Button onClick={() => setChanging(true)}>Change</Button>}
           />
           <Table label="Stored months">

@@ -1,5 +1,7 @@
 import { SlidersHorizontal, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
+import { useEnvironments } from "@/components/api/environments";
+import { useAgentNames } from "@/components/shell/queries";
 import { KINDS } from "@/components/timeline/wording";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -7,6 +9,7 @@ import { Field } from "@/components/ui/field";
 import { Form, textOf } from "@/components/ui/form";
 import { formatDateTime } from "@/components/ui/format";
 import { Input, SearchInput, Select } from "@/components/ui/input";
+import { Suggestions } from "@/components/ui/suggestions";
 import { tierLooks } from "@/components/ui/tier-badge";
 import { VisibleText } from "@/components/ui/visible-text";
 
@@ -43,12 +46,19 @@ const CHOICES: Partial<Record<Name, Record<string, { label: string }>>> = {
   sensitive: { true: { label: "Only sensitive calls" } },
 };
 
+const STATUSES = ["ok", "error", "timeout", "approved", "edited", "rejected", "refused"];
+
 const isTime = (name: Name) => name === "from" || name === "to";
 
 type SearchFiltersProps = { filters: Filters; onChange: (changes: Partial<Filters>) => void; children: ReactNode };
 
 export function SearchFilters({ filters, onChange, children }: SearchFiltersProps) {
   const [isOpen, setOpen] = useState(false);
+  const known: Partial<Record<Name, string[]>> = {
+    agent: useAgentNames(),
+    environment: useEnvironments(),
+    status: STATUSES,
+  };
   const active = IN_PANEL.filter((name) => filters[name]);
 
   function apply(values: FormData) {
@@ -89,7 +99,7 @@ export function SearchFilters({ filters, onChange, children }: SearchFiltersProp
             {IN_PANEL.map((name) => (
               <div key={name} className={isTime(name) ? "max-md:col-span-2" : undefined}>
                 <Field label={LABELS[name]}>
-                  <Control name={name} value={filters[name]} />
+                  <Control name={name} value={filters[name]} known={known[name]} />
                 </Field>
               </div>
             ))}
@@ -125,10 +135,25 @@ function shown(name: Name, value: string): string {
   return isTime(name) && Date.parse(value) ? formatDateTime(value) : (CHOICES[name]?.[value]?.label ?? value);
 }
 
-function Control({ name, value }: { name: Name; value: string }) {
+function Control({ name, value, known }: { name: Name; value: string; known?: string[] }) {
+  const list = useId();
   const choices = CHOICES[name];
   if (isTime(name)) return <Input name={name} type="datetime-local" step={1} defaultValue={asLocal(value)} />;
-  if (!choices) return <Input name={name} defaultValue={value} autoCapitalize="off" spellCheck={false} />;
+  if (!choices) {
+    return (
+      <>
+        <Input
+          name={name}
+          defaultValue={value}
+          list={known && list}
+          autoComplete="off"
+          autoCapitalize="off"
+          spellCheck={false}
+        />
+        {known && <Suggestions id={list} values={known} />}
+      </>
+    );
+  }
   return (
     <Select name={name} defaultValue={value}>
       <option value="">Any</option>

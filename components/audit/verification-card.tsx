@@ -62,9 +62,10 @@ export function VerificationCard() {
           )}
         </QueryState>
       </CardBody>
-      <div className="flex flex-wrap items-center gap-2 border-t px-4 py-3">
+      <div className="flex flex-wrap items-center gap-2 border-t px-4 py-3 max-md:*:grow">
         <p className="flex-1 basis-72 text-muted text-xs">
-          Keep a checkpoint where this database's admins can't reach it. Only that shows a log that was rolled back.
+          Keep a checkpoint where this database's admins can't reach it. Only that can show that the log was rolled
+          back.
         </p>
         <a
           href={api.url("GET /api/v1/audit/checkpoint")}

@@ -3,6 +3,7 @@
 import { Upload, Wrench } from "lucide-react";
 import { useState } from "react";
 import { useCan } from "@/components/api/viewer";
+import { ConnectLink } from "@/components/connect/connect-link";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -34,7 +35,7 @@ export function Catalogue() {
   );
   const empty = (
     <Card>
-      <EmptyState icon={Wrench} title="No tools yet">
+      <EmptyState icon={Wrench} title="No tools yet" actions={<ConnectLink way="mcp" />}>
         Import an MCP server's tools/list result, or run the MCP gateway, which reports the tools that it sees.
       </EmptyState>
     </Card>

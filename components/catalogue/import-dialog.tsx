@@ -101,7 +101,7 @@ export function ImportDialog({ onClose, onQueued }: { onClose: () => void; onQue
             wrap="off"
             spellCheck={false}
             className="font-mono md:text-xs"
-            placeholder="Paste the JSON, or drop its file here"
+            placeholder="Paste or drop the JSON here"
             value={text}
             onChange={(event) => setText(event.target.value)}
           />

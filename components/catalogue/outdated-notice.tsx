@@ -33,7 +33,7 @@ export function OutdatedNotice() {
       title={`${plural(outdated.length, "policy holds", "policies hold")} an older version of a tool`}
       action={
         canWrite && (
-          <Button pending={update.isPending} onClick={updateDrafts}>
+          <Button size="sm" pending={update.isPending} onClick={updateDrafts}>
             Update the drafts
           </Button>
         )

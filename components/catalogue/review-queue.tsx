@@ -114,11 +114,13 @@ function NewTools({ sender, tools, onOpen }: QueueProps & { sender: string }) {
                 onClick={() => onOpen(tool.name)}
               >
                 <VisibleText text={tool.name} className="font-medium font-mono" />
-              </button>
+              </button>{" "}
+              {tool.sensitive && <Badge tone="severe">Sensitive</Badge>}
               <VisibleText text={tool.summary} className="line-clamp-2 text-muted text-xs" />
             </div>
-            {tool.sensitive && <Badge tone="severe">Sensitive</Badge>}
-            <ReviewButtons tool={tool} />
+            <div className="flex gap-2">
+              <ReviewButtons tool={tool} />
+            </div>
           </li>
         ))}
       </ul>

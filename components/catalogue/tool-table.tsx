@@ -7,7 +7,7 @@ import { Card, CardNote } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { plural } from "@/components/ui/format";
 import { SearchInput, Select } from "@/components/ui/input";
-import { searchFor } from "@/components/ui/search";
+import { compareNames, searchFor } from "@/components/ui/search";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -40,12 +40,14 @@ export function ToolTable({ tools, onOpen }: { tools: ToolSummary[]; onOpen: (na
   const [{ q, group, show }, setFilters] = useUrlState({ q: "", group: "", show: "" });
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const finds = searchFor(q);
-  const matching = tools.filter(
-    (tool) =>
-      finds(tool.name, tool.summary, tool.group) &&
-      (!group || tool.group === group) &&
-      (VIEWS[show]?.[1]?.(tool) ?? true),
-  );
+  const matching = tools
+    .filter(
+      (tool) =>
+        finds(tool.name, tool.summary, tool.group) &&
+        (!group || tool.group === group) &&
+        (VIEWS[show]?.[1]?.(tool) ?? true),
+    )
+    .sort((a, b) => compareNames(a.name, b.name));
   const [shown, more] = useFirstFew(matching, 100);
   const selected = matching.map(({ name }) => name).filter((name) => ticked.has(name));
   const groups = [...new Set(tools.flatMap((tool) => tool.group ?? []))].sort();
@@ -131,7 +133,7 @@ export function ToolTable({ tools, onOpen }: { tools: ToolSummary[]; onOpen: (na
                   </div>
                   <VisibleText text={tool.summary} className="line-clamp-1 text-muted text-xs" />
                 </Td>
-                <Td className="truncate text-muted max-md:hidden">{tool.group}</Td>
+                <Td className="wrap-anywhere text-muted max-md:hidden">{tool.group}</Td>
                 <Td className="max-md:hidden">
                   {tool.triage ? TRIAGE_WORDS[tool.triage] : <span className="text-muted">Not triaged</span>}
                 </Td>
@@ -139,7 +141,7 @@ export function ToolTable({ tools, onOpen }: { tools: ToolSummary[]; onOpen: (na
             ))}
           </tbody>
         </Table>
-        {matching.length === 0 && <CardNote>No tool matches.</CardNote>}
+        {matching.length === 0 && <CardNote>No tools match.</CardNote>}
         {more}
       </Card>
       {selected.length > 0 && <BulkActions names={selected} onClear={() => setTicked(new Set())} />}

@@ -85,13 +85,13 @@ export function ConnectAgent() {
         </Step>
         {way.steps.map(({ title, text, Body, code }: WayStep, index) => (
           <Step key={title} number={3 + index} title={title} state={state}>
-            {text && <p className="text-muted">{text}</p>}
+            {text && (key || !code?.holdsKey) && <p className="text-muted">{text}</p>}
             {Body && agent && <Body agent={agent} />}
             {code?.holdsKey && (
               <p className="text-muted">
                 {key
                   ? "Copy the key now. It is not shown again, and it acts only for this agent."
-                  : "A key is shown only once. If you no longer have it, create another."}
+                  : `The ${code.label} holds a key, which is shown only once. Create another to see it again.`}
               </p>
             )}
             {code?.holdsKey && !key ? (

@@ -1,11 +1,12 @@
 import { Plug } from "lucide-react";
 import { useCan } from "@/components/api/viewer";
 import { ButtonLink } from "@/components/ui/button";
+import type { WayName } from "./ways";
 
-export function ConnectLink() {
+export function ConnectLink({ way }: { way?: WayName }) {
   return (
     useCan("keys.manage") && (
-      <ButtonLink href="/connect">
+      <ButtonLink href={way ? `/connect?way=${way}` : "/connect"}>
         <Plug /> Connect your agent
       </ButtonLink>
     )

@@ -51,7 +51,10 @@ export function DrillsPage() {
           place ? (
             <AgentDrills key={`${place.environment} ${place.agent}`} place={place} />
           ) : (
-            <FleetScores items={items} />
+            <>
+              <FleetScores items={items} />
+              <OwnDrills />
+            </>
           )
         }
       </QueryState>

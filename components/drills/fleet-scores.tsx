@@ -1,31 +1,39 @@
 import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
-import { formatNumber } from "@/components/ui/format";
+import { formatNumber, plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { compareNames } from "@/components/ui/search";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
-import { useFirstFew } from "@/components/ui/use-first-few";
+import { useSearchedList } from "@/components/ui/use-searched-list";
 import type { Answer } from "@/lib/contracts";
 import { drillsPath, rateText } from "@/lib/policy/drills/patterns";
 
 /** Every live agent's latest run, those that let the most through first. */
 export function FleetScores({ items }: Pick<Answer<"GET /api/v1/drills">, "items">) {
-  const sorted = items.toSorted((a, b) => (b.latest?.through ?? 0) - (a.latest?.through ?? 0));
-  const [shown, more] = useFirstFew(sorted, 50);
+  const sorted = items.toSorted(
+    (a, b) => (b.latest?.through ?? 0) - (a.latest?.through ?? 0) || compareNames(a.agent, b.agent),
+  );
+  const { shown, search, rest } = useSearchedList(sorted, {
+    of: "agents",
+    textsOf: ({ agent, environment }) => [agent, environment],
+    first: 15,
+  });
   const open = items.filter(({ latest }) => latest && latest.through > 0).length;
   return (
     <Card>
       <CardHeader
         title="Latest runs"
-        description={`Drills got through in ${formatNumber(open)} of ${formatNumber(items.length)}. Open one for its fixes and its go-live checklist.`}
+        description={`Something got through for ${formatNumber(open)} of ${plural(items.length, "agent")}. Open one for its fixes and its go-live checklist.`}
       />
+      {search}
       <Table label="Agents">
         <TableHead>
           <Th>Agent</Th>
           <Th numeric>Got through</Th>
           <Th numeric>Blocked</Th>
           <Th numeric className="max-md:hidden">
-            Run
+            Last run
           </Th>
         </TableHead>
         <tbody>
@@ -52,7 +60,7 @@ export function FleetScores({ items }: Pick<Answer<"GET /api/v1/drills">, "items
           ))}
         </tbody>
       </Table>
-      {more}
+      {rest}
     </Card>
   );
 }

@@ -55,7 +55,7 @@ function SuggestedFix({ place, fix, open }: { place: Place; fix: Fix; open: numb
         <h3 className="font-medium">
           {draftFix.isSuccess ? "In the draft" : "Suggested fix"}
           <span className="ml-2 font-normal text-muted text-xs">
-            Tried on the engine: it stops {closes.length} of {open}
+            Tested: it stops {closes.length} of {open}
           </span>
         </h3>
         {draftFix.isSuccess ? (

@@ -25,13 +25,15 @@ export function FilterTable({ place, filters, calls, onNarrow }: FilterTableProp
   return (
     <Table label="Filters">
       <TableHead>
-        <Th>Looks for</Th>
-        <Th>Mode</Th>
+        <Th className="min-w-34">Looks for</Th>
+        <Th className="max-md:px-0">Mode</Th>
         <Th numeric>Hits</Th>
         <Th numeric className="max-md:hidden">
           Per 100 calls
         </Th>
-        <Th numeric>False alarms</Th>
+        <Th numeric className="whitespace-normal max-md:pl-0">
+          False alarms
+        </Th>
       </TableHead>
       <tbody>
         {filters.map(({ direction, filter, action, mode, hits, false_alarms }) => {
@@ -42,7 +44,7 @@ export function FilterTable({ place, filters, calls, onNarrow }: FilterTableProp
                 <p className="wrap-anywhere font-medium">{filterWords(filter)}</p>
                 <p className="text-muted text-xs">{DIRECTION_WORDS[direction]}</p>
               </Td>
-              <Td className="py-2">
+              <Td className="py-2 max-md:px-0">
                 <div className="flex flex-wrap items-center gap-2">
                   {mode === "enforce" ? (
                     <Badge dot tone="success">
@@ -82,7 +84,9 @@ export function FilterTable({ place, filters, calls, onNarrow }: FilterTableProp
               <Td numeric className="max-md:hidden">
                 {calls === 0 ? "–" : ((100 * hits) / calls).toFixed(1)}
               </Td>
-              <Td numeric>{hits === 0 ? "–" : formatPercent(false_alarms / hits)}</Td>
+              <Td numeric className="max-md:pl-0">
+                {hits === 0 ? "–" : formatPercent(false_alarms / hits)}
+              </Td>
             </Tr>
           );
         })}

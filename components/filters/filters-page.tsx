@@ -6,7 +6,7 @@ import { PlaceSelect } from "@/components/agents/place-select";
 import { NoAgentYet } from "@/components/connect/no-agent-yet";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
-import { formatDateTime, plural } from "@/components/ui/format";
+import { formatDay, plural } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -38,7 +38,7 @@ export function FiltersPage() {
     <Page>
       <PageHeader
         title="Filters"
-        description="Observe a filter, weed out its false alarms, then enforce it."
+        description="They find secrets, personal data and injected text. Observe one, weed out its false alarms, then enforce it."
         actions={picker}
       />
       <QueryState
@@ -69,10 +69,7 @@ function Review({ place, only, onNarrow }: ReviewProps) {
       {({ since, calls, filters, hits }) => (
         <>
           <Card>
-            <CardHeader
-              title="What runs"
-              description={`Over ${plural(calls, "call")} since ${formatDateTime(since)}.`}
-            />
+            <CardHeader title="What runs" description={`In ${plural(calls, "call")} since ${formatDay(since)}.`} />
             <FilterTable place={place} filters={filters} calls={calls} onNarrow={onNarrow} />
           </Card>
           <Card>

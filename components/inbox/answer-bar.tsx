@@ -4,6 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
+import { hasKeyboard } from "@/components/ui/has-keyboard";
 import { Textarea } from "@/components/ui/input";
 import { Kbd } from "@/components/ui/kbd";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -14,7 +15,7 @@ import { ArgumentsEditor } from "./arguments-editor";
 import { applyTyped, type Typed } from "./edited-arguments";
 import { useAnswer } from "./queries";
 import { useKeptText } from "./use-kept-text";
-import { hasKeyboard, useKeys } from "./use-keys";
+import { useKeys } from "./use-keys";
 import { useSettled } from "./use-settled";
 import { argumentsOf, fieldsOf } from "./wording";
 

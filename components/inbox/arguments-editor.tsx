@@ -1,8 +1,8 @@
 import { Field } from "@/components/ui/field";
+import { hasKeyboard } from "@/components/ui/has-keyboard";
 import { Input, Textarea } from "@/components/ui/input";
 import { VisibleText } from "@/components/ui/visible-text";
 import { asTyped, type Typed } from "./edited-arguments";
-import { hasKeyboard } from "./use-keys";
 import type { Fields } from "./wording";
 
 type EditorProps = { original: Fields; typed: Typed; faults: Map<string, string>; onChange: (typed: Typed) => void };
@@ -26,7 +26,7 @@ export function ArgumentsEditor({ original, typed, faults, onChange }: EditorPro
       <div key={name} className="relative">
         <Field label={<VisibleText text={name} />} error={faults.get(name)}>
           {isLong ? (
-            <Textarea {...control} />
+            <Textarea {...control} className="field-sizing-content" />
           ) : (
             <Input {...control} inputMode={typeof value === "number" ? "decimal" : undefined} />
           )}

@@ -3,9 +3,8 @@ import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
 import { plural } from "@/components/ui/format";
-import { Textarea } from "@/components/ui/input";
+import { Input } from "@/components/ui/input";
 import { toast } from "@/components/ui/toast";
 import { ValueView } from "@/components/ui/value-view";
 import type { Group } from "./grouping";
@@ -50,6 +49,14 @@ export default function BulkDialog({ group, onClose }: { group: Group; onClose: 
       className="md:max-w-xl"
       footer={
         <>
+          <Input
+            aria-label="Note"
+            placeholder="A note for the agent, if you reject"
+            maxLength={2000}
+            className="min-w-full"
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+          />
           <Button disabled={chosen.length === 0 || !isReady} onClick={() => send("reject", chosen)}>
             Reject {chosen.length}
           </Button>
@@ -67,7 +74,13 @@ export default function BulkDialog({ group, onClose }: { group: Group; onClose: 
       }
     >
       <ErrorCallout error={answer.error} className="mb-3" />
-      <ul className="mb-4 divide-y border-y">
+      <Checkbox
+        label="Include all"
+        className="text-muted md:pb-3"
+        checked={leftOut.length === 0}
+        onChange={({ target }) => setLeftOut(target.checked ? [] : listed.map(({ id }) => id))}
+      />
+      <ul className="divide-y border-t">
         {listed.map((approval) => (
           <li key={approval.id} className="pb-3 md:pt-3">
             <Checkbox
@@ -88,9 +101,6 @@ export default function BulkDialog({ group, onClose }: { group: Group; onClose: 
           </li>
         ))}
       </ul>
-      <Field label="Note" hint="The agent receives it with a rejection.">
-        <Textarea rows={2} maxLength={2000} value={note} onChange={(event) => setNote(event.target.value)} />
-      </Field>
     </Dialog>
   );
 }

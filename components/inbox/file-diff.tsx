@@ -1,15 +1,15 @@
 import { diffLines } from "diff";
 import { useMemo, useState } from "react";
 import { cn } from "@/components/ui/cn";
+import { DiffRow } from "@/components/ui/diff-row";
 import { plural } from "@/components/ui/format";
 import { LongText } from "@/components/ui/value-view";
 import type { FileChange } from "./file-changes";
 
 const AROUND = 3;
 const FIRST_SHOWN = 200;
-const LOOKS = { "+": "bg-low-soft", "−": "bg-deny-soft", " ": "" };
 
-type Line = { sign: keyof typeof LOOKS; text: string; at: number };
+type Line = { sign: "+" | "-" | " "; text: string; at: number };
 
 function linesOf({ before, after }: Omit<FileChange, "title">): Line[] {
   // Past the time limit, all the old text and then all the new is still a true diff.
@@ -20,7 +20,7 @@ function linesOf({ before, after }: Omit<FileChange, "title">): Line[] {
   let at = 0;
   return parts.flatMap(({ value, added, removed }) =>
     (value.match(/[^\n]*\n|[^\n]+/g) ?? []).map(
-      (text): Line => ({ sign: added ? "+" : removed ? "−" : " ", text: text.replace(/\r?\n$/, ""), at: at++ }),
+      (text): Line => ({ sign: added ? "+" : removed ? "-" : " ", text: text.replace(/\r?\n$/, ""), at: at++ }),
     ),
   );
 }
@@ -38,22 +38,12 @@ export default function FileDiff({ title, before, after }: FileChange) {
       <figcaption className="flex gap-2 border-b bg-subtle px-2.5 py-1.5 text-muted">
         <span className="flex-1">{title}</span>
         <span className="text-low">+{count("+")}</span>
-        <span className="text-deny">−{count("−")}</span>
+        <span className="text-deny">−{count("-")}</span>
       </figcaption>
       {shown.map(({ sign, text, at }, index) => (
-        <div
-          key={at}
-          className={cn(
-            "flex min-h-5 font-mono leading-5",
-            LOOKS[sign],
-            index > 0 && shown[index - 1]?.at !== at - 1 && "border-t-4",
-          )}
-        >
-          <span className="w-6 shrink-0 select-none text-center text-muted">{sign}</span>
-          <div className="min-w-0 pr-2">
-            <LongText text={text} />
-          </div>
-        </div>
+        <DiffRow key={at} sign={sign} className={cn(index > 0 && shown[index - 1]?.at !== at - 1 && "border-t-4")}>
+          <LongText text={text} />
+        </DiffRow>
       ))}
       {shown.length < lines.length && (
         <button

@@ -17,3 +17,10 @@ export function groupFloods(approvals: Approval[]): Group[] {
     return group[0] === approval ? [group] : [];
   });
 }
+
+const CARDS_THAT_FILL_A_PAGE = 20;
+const MOST_READ_UNASKED = 1000;
+
+/** A flood can fill a whole page of the list, and must not keep other agents' requests out of sight. */
+export const mayHideOthers = (read: Approval[] = []) =>
+  read.length < MOST_READ_UNASKED && groupFloods(read).length < CARDS_THAT_FILL_A_PAGE;

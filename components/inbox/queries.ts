@@ -1,8 +1,10 @@
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { api } from "@/components/api/client";
 import { toast } from "@/components/ui/toast";
 import type { Answer, Sent } from "@/lib/contracts";
 import type { Approval } from "@/lib/contracts/approvals";
+import { mayHideOthers } from "./grouping";
 import { LIST_QUERIES } from "./list-queries";
 
 export type AnswerBody = Sent<"POST /api/v1/approvals/{id}/decision", "body">;
@@ -14,7 +16,7 @@ export type ApprovalPage = Answer<"GET /api/v1/approvals">;
 
 /** What came with the page shows at once, and is read again like anything old. */
 export function useApprovals(status: keyof typeof LIST_QUERIES, fromPage?: ApprovalPage) {
-  return useInfiniteQuery({
+  const query = useInfiniteQuery({
     queryKey: ["approvals", "list", status],
     queryFn: ({ pageParam }) => api("GET /api/v1/approvals", { query: { ...LIST_QUERIES[status], after: pageParam } }),
     initialPageParam: undefined as string | undefined,
@@ -24,6 +26,12 @@ export function useApprovals(status: keyof typeof LIST_QUERIES, fromPage?: Appro
     select: ({ pages }) => pages.flatMap((page) => page.items),
     refetchInterval: RECHECK_MS,
   });
+  const readsOn =
+    status === "pending" && query.hasNextPage && !query.isFetching && !query.error && mayHideOthers(query.data);
+  useEffect(() => {
+    if (readsOn) query.fetchNextPage({ cancelRefetch: false });
+  });
+  return query;
 }
 
 export function useApproval(id: string, fromPage?: Approval) {

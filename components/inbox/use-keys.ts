@@ -1,8 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
 
-/** On a phone, focusing a field unasked would raise a keyboard over the buttons. */
-export const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
-
 /** Single keys, which rest while someone types or a dialog is open. A key that is held down acts once. */
 export function useKeys(actions: Record<string, (() => void) | false>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {

@@ -33,11 +33,11 @@ function shortText(value: unknown): string | undefined {
 
 /** Who wants to do what, as pairs of our words and a value that the call supplied. */
 export function sentenceOf(approval: Approval): [words: string, value: string][] {
-  const { agent, tool, kinds, status } = approval;
+  const { agent, tool, kinds, status, edited_args } = approval;
   const fields = fieldsOf(argumentsOf(approval));
   const parts: [string, string | undefined][] = [
     ["", agent],
-    [status === "pending" ? " wants to use " : " asked to use ", tool],
+    [edited_args ? "'s call was edited to use " : status === "pending" ? " wants to use " : " asked to use ", tool],
   ];
   for (const [kind, verb] of Object.entries(VERBS)) {
     const name = Object.keys(fields).find((name) => kinds[name] === kind);

@@ -35,7 +35,7 @@ function placeOf(column: number, isActive: boolean) {
 }
 
 function Tick({ on }: { on: boolean }) {
-  const look = on ? "border-accent-solid bg-accent-solid text-white" : "border-line-strong";
+  const look = on ? "border-accent-solid bg-accent-solid text-white" : "border-control";
   return (
     <span className={`grid size-3.5 shrink-0 place-items-center rounded-sm border ${look}`}>
       {on && <Check className="size-3" />}

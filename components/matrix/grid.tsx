@@ -9,8 +9,8 @@ import {
   useEffect,
   useMemo,
   useState,
-  useSyncExternalStore,
 } from "react";
+import { useMinWidth } from "@/components/ui/use-min-width";
 import type { Tier } from "@/lib/policy/decision";
 import { ACTIVE_CELL_ID, AgentRow, BodyRow } from "./grid-rows";
 import type { Layout } from "./layout";
@@ -39,11 +39,6 @@ const SETTING_KEYS: Record<string, Setting> = {
 const DESKTOP = { lead: 360, column: 124, row: 32, header: 56 };
 const PHONE = { lead: 150, column: 112, row: 44, header: 56 };
 
-function onResize(notify: () => void) {
-  addEventListener("resize", notify);
-  return () => removeEventListener("resize", notify);
-}
-
 type GridProps = {
   ref: RefObject<HTMLDivElement | null>;
   layout: Layout;
@@ -66,7 +61,7 @@ function useIndexes(range: { index: number }[], active: number): number[] {
 }
 
 export function Grid({ ref, layout, selection, pending, onSelect, onOpen, onSet }: GridProps) {
-  const size = useSyncExternalStore(onResize, () => (matchMedia("(min-width: 48rem)").matches ? DESKTOP : PHONE));
+  const size = useMinWidth("48rem") ? DESKTOP : PHONE;
   const [cursor, setCursor] = useState({ at: { row: 1, column: 0 }, anchor: { row: 1, column: 0 } });
   const active = within(layout, cursor.at);
 

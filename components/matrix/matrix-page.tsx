@@ -27,7 +27,11 @@ export function MatrixPage() {
 
   const actions = (
     <>
-      <EnvironmentSelect value={env} onChange={({ target }) => setPage({ env: target.value })} />
+      <EnvironmentSelect
+        className="w-24 max-md:grow md:w-40"
+        value={env}
+        onChange={({ target }) => setPage({ env: target.value })}
+      />
       <Menu
         trigger={
           <Button className="max-md:px-3">

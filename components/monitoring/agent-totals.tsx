@@ -1,11 +1,10 @@
 import { ArrowDown } from "lucide-react";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { formatCompact, formatNumber, formatPercent } from "@/components/ui/format";
-import { SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
-import { searchFor } from "@/components/ui/search";
+import { compareNames } from "@/components/ui/search";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
-import { useFirstFew } from "@/components/ui/use-first-few";
+import { useSearchedList } from "@/components/ui/use-searched-list";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { monitoringPath } from "@/lib/contracts/controls";
 import type { Dashboard } from "@/lib/contracts/dashboards";
@@ -27,64 +26,59 @@ const COLUMNS: Column[] = [
 ];
 
 export function AgentTotals({ dashboard: { agents, environment }, range }: { dashboard: Dashboard; range: string }) {
-  const [{ q, by }, set] = useUrlState({ q: "", by: "Calls" });
-  const finds = searchFor(q);
+  const [{ by }, set] = useUrlState({ by: "Calls" });
   const rank = (totals: Totals) => COLUMNS.find(({ title }) => title === by)?.of(totals) ?? 0;
-  const matching = agents.filter(({ name }) => finds(name)).sort((a, b) => rank(b) - rank(a));
-  const [shown, more] = useFirstFew(matching, SHOWN_AT_FIRST, 100);
-  const search = (q || agents.length > SHOWN_AT_FIRST) && (
-    <SearchInput
-      aria-label="Search agents"
-      placeholder="Search agents"
-      className="w-48"
-      defaultValue={q}
-      onChange={({ target }) => set({ q: target.value })}
-    />
+  const { shown, search, rest } = useSearchedList(
+    agents.toSorted((a, b) => rank(b) - rank(a) || compareNames(a.name, b.name)),
+    { of: "agents", textsOf: ({ name }) => [name], first: SHOWN_AT_FIRST },
   );
   return (
     <Card>
-      <CardHeader title="Agents" actions={search} />
-      {shown.length === 0 ? (
-        <CardNote>{q ? "No agent matches." : "No agent is published in this environment."}</CardNote>
+      <CardHeader title="Agents" />
+      {agents.length === 0 ? (
+        <CardNote>No agent is published in this environment.</CardNote>
       ) : (
-        <Table label="Agents">
-          <TableHead>
-            <Th>Agent</Th>
-            {COLUMNS.map(({ title, className }) => (
-              <Th key={title} numeric className={className} aria-sort={title === by ? "descending" : undefined}>
-                <button
-                  type="button"
-                  className="touch-target inline-flex items-center gap-1 hover:text-ink"
-                  onClick={() => set({ by: title })}
-                >
-                  {title === by && <ArrowDown className="size-3" />}
-                  {title}
-                </button>
-              </Th>
-            ))}
-          </TableHead>
-          <tbody>
-            {shown.map((totals) => (
-              <Tr key={totals.name}>
-                <Td className="wrap-anywhere">
-                  <Link href={`${monitoringPath(environment, totals.name)}&range=${range}`} className={rowLink}>
-                    {totals.name}
-                  </Link>
-                </Td>
-                {COLUMNS.map(({ title, of, format, className }) => {
-                  const figure = of(totals);
-                  return (
-                    <Td key={title} numeric className={className}>
-                      {figure === undefined ? "–" : format(figure)}
-                    </Td>
-                  );
-                })}
-              </Tr>
-            ))}
-          </tbody>
-        </Table>
+        <>
+          {search}
+          <Table label="Agents">
+            <TableHead>
+              <Th>Agent</Th>
+              {COLUMNS.map(({ title, className }) => (
+                <Th key={title} numeric className={className} aria-sort={title === by ? "descending" : undefined}>
+                  <button
+                    type="button"
+                    className="touch-target inline-flex items-center gap-1 hover:text-ink"
+                    onClick={() => set({ by: title })}
+                  >
+                    {title === by && <ArrowDown className="size-3" />}
+                    {title}
+                  </button>
+                </Th>
+              ))}
+            </TableHead>
+            <tbody>
+              {shown.map((totals) => (
+                <Tr key={totals.name}>
+                  <Td className="wrap-anywhere">
+                    <Link href={`${monitoringPath(environment, totals.name)}&range=${range}`} className={rowLink}>
+                      {totals.name}
+                    </Link>
+                  </Td>
+                  {COLUMNS.map(({ title, of, format, className }) => {
+                    const figure = of(totals);
+                    return (
+                      <Td key={title} numeric className={className}>
+                        {figure === undefined ? "–" : format(figure)}
+                      </Td>
+                    );
+                  })}
+                </Tr>
+              ))}
+            </tbody>
+          </Table>
+          {rest}
+        </>
       )}
-      {more}
     </Card>
   );
 }

@@ -15,6 +15,7 @@ import { RelativeTime } from "@/components/ui/relative-time";
 import { Segmented } from "@/components/ui/segmented";
 import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
+import { monitoringPath } from "@/lib/contracts/controls";
 import type { Alert } from "@/lib/contracts/monitoring";
 import { useAlerts, useUpdateAlert } from "./queries";
 import { ExpectedCheckbox } from "./restrictions";
@@ -46,7 +47,9 @@ export function Alerts({ agent }: { agent?: string }) {
       >
         {({ pages }) => (
           <ul className="divide-y">
-            {pages.flatMap(({ items }) => items.map((alert) => <AlertRow key={alert.id} alert={alert} />))}
+            {pages.flatMap(({ items }) =>
+              items.map((alert) => <AlertRow key={alert.id} alert={alert} isOnItsPage={Boolean(agent)} />),
+            )}
           </ul>
         )}
       </QueryState>
@@ -55,7 +58,7 @@ export function Alerts({ agent }: { agent?: string }) {
   );
 }
 
-function AlertRow({ alert }: { alert: Alert }) {
+function AlertRow({ alert, isOnItsPage }: { alert: Alert; isOnItsPage: boolean }) {
   const { id, environment, agent, kind, title, text, status, started_at, last_seen_at, note } = alert;
   const update = useUpdateAlert(id);
   const [isResolving, setResolving] = useState(false);
@@ -78,6 +81,14 @@ function AlertRow({ alert }: { alert: Alert }) {
           <VisibleText
             text={["", by && `${status} by ${by}`, note].filter((part, index) => part || !index).join(" · ")}
           />
+          {agent && !isOnItsPage && (
+            <>
+              {" · "}
+              <Link href={monitoringPath(environment, agent)} className="link">
+                Open {agent}
+              </Link>
+            </>
+          )}
           {canReadLog && (
             <>
               {" · "}
@@ -92,13 +103,16 @@ function AlertRow({ alert }: { alert: Alert }) {
         <div className="flex gap-2 max-md:w-full max-md:*:flex-1">
           {status === "open" && (
             <Button
+              size="sm"
               pending={update.isPending && !isResolving}
               onClick={() => update.mutate({ status: "acknowledged" }, { onError: toast.failure })}
             >
               Acknowledge
             </Button>
           )}
-          <Button onClick={() => setResolving(true)}>Resolve</Button>
+          <Button size="sm" onClick={() => setResolving(true)}>
+            Resolve
+          </Button>
         </div>
       )}
       <ConfirmDialog

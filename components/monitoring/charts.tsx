@@ -26,7 +26,7 @@ export function Charts({ dashboard, filters }: { dashboard: Dashboard; filters?:
                 {look.title} {!look.isShare && <span className="font-normal text-muted text-xs">a minute</span>}
               </h2>
               {isMain && <Legend hasBand={!dashboard.learning} />}
-              {filters ? (
+              {filters && total ? (
                 <Link
                   href={auditPath({ ...filters, ...look.filters })}
                   className="link touch-target text-xs tabular-nums"

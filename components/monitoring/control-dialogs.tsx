@@ -3,7 +3,9 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
+import { compareNames } from "@/components/ui/search";
 import { toast } from "@/components/ui/toast";
+import { VisibleText } from "@/components/ui/visible-text";
 import { type BreakerLevel, type Caller, LEVEL_EFFECTS } from "@/lib/contracts/controls";
 import { useSetLevel } from "./queries";
 
@@ -26,7 +28,12 @@ function Reason() {
   );
 }
 
-type SetLevelProps = { environment: string; agents: string[]; runtime?: string; onClose: () => void };
+type SetLevelProps = {
+  environment: string;
+  agents: string[];
+  runtime?: { id: string; name: string };
+  onClose: () => void;
+};
 
 export function SetLevelDialog({ environment, agents, runtime, onClose }: SetLevelProps) {
   const setLevel = useSetLevel();
@@ -36,14 +43,14 @@ export function SetLevelDialog({ environment, agents, runtime, onClose }: SetLev
       open
       danger
       onOpenChange={onClose}
-      title={`Set a level in ${environment}`}
+      title={runtime ? <VisibleText text={`Restrict ${runtime.name}`} /> : `Restrict an agent in ${environment}`}
       description="It holds until an admin restores it."
-      confirmLabel="Set the level"
+      confirmLabel="Restrict"
       onConfirm={async (values) => {
         const agent = textOf(values, "agent");
         const scope = {
           agent: agent === EVERY_AGENT ? undefined : agent,
-          ...(field && { [field]: textOf(values, "id").trim() }),
+          ...(field && { [field]: runtime?.id ?? textOf(values, "id").trim() }),
         };
         const level = Number(values.get("level")) as BreakerLevel;
         await setLevel.mutateAsync({ environment, scope, level, reason: textOf(values, "reason") });
@@ -54,31 +61,26 @@ export function SetLevelDialog({ environment, agents, runtime, onClose }: SetLev
         <Field label="Agent">
           <Select name="agent" required defaultValue={runtime && agents.length !== 1 ? EVERY_AGENT : undefined}>
             {agents.length !== 1 && <option value="">Choose…</option>}
-            {agents.toSorted().map((name) => (
+            {agents.toSorted(compareNames).map((name) => (
               <option key={name}>{name}</option>
             ))}
             {agents.length !== 1 && <option value={EVERY_AGENT}>Every agent</option>}
           </Select>
         </Field>
-        <Field label="Applies to">
-          <Select value={field} onChange={({ target }) => setField(target.value as typeof field)}>
-            {Object.entries(CALLERS).map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </Select>
-        </Field>
-        {field && (
+        {!runtime && (
+          <Field label="Applies to">
+            <Select value={field} onChange={({ target }) => setField(target.value as typeof field)}>
+              {Object.entries(CALLERS).map(([value, label]) => (
+                <option key={value} value={value}>
+                  {label}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
+        {field && !runtime && (
           <Field key={field} label={ID_LABELS[field]}>
-            <Input
-              name="id"
-              required
-              maxLength={200}
-              autoComplete="off"
-              autoCapitalize="off"
-              defaultValue={field === "runtime" ? runtime : ""}
-            />
+            <Input name="id" required maxLength={200} autoComplete="off" autoCapitalize="off" />
           </Field>
         )}
         <Field label="Level">

@@ -13,6 +13,10 @@ const hour = dates({ hour: "numeric" });
 const clock = dates({ timeStyle: "short" });
 const moment = dates({ dateStyle: "medium", timeStyle: "short" });
 const tick = { fill: "var(--color-muted)", fontSize: 11 };
+/** Many markers of a kind would hide the data, so they shrink to ticks on the axis. */
+const MOST_RULES = 6;
+const RULE = { strokeDasharray: "3 3" };
+const STUB = { strokeDasharray: "6 1000", strokeWidth: 1.5 };
 const TICK_SPANS_MINUTES = [15, 120, 360, 2880, 10_080, 43_200];
 
 /** A few round times in the viewer's own zone. */
@@ -43,6 +47,8 @@ export default function MetricChart({ dashboard, metric, filters }: ChartProps) 
   const last = from + (values.length - 1) * step;
   const hours = (last - from) / 3_600_000;
   const axisTime = hours > 48 ? formatDay : hours > 2 ? hour : clock;
+  const isCrowded = (kind: keyof typeof MARKERS) =>
+    points.filter(({ markers }) => markers.some((marker) => marker.kind === kind)).length > MOST_RULES;
   // A line needs two points.
   const isAlone = (at: number) => values[at] != null && values[at - 1] == null && values[at + 1] == null;
 
@@ -87,7 +93,12 @@ export default function MetricChart({ dashboard, metric, filters }: ChartProps) 
       />
       {points.flatMap(({ time, markers }) =>
         [...new Set(markers.map(({ kind }) => kind))].map((kind) => (
-          <ReferenceLine key={`${time} ${kind}`} x={time} stroke={MARKERS[kind].color} strokeDasharray="3 3" />
+          <ReferenceLine
+            key={`${time} ${kind}`}
+            x={time}
+            stroke={MARKERS[kind].color}
+            {...(isCrowded(kind) ? STUB : RULE)}
+          />
         )),
       )}
       <Line

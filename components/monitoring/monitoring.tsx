@@ -56,7 +56,7 @@ export function Monitoring({ agent }: { agent?: string }) {
       )}
       {canTighten && (
         <Button onClick={() => setDialog("level")}>
-          <Gauge /> Set a level
+          <Gauge /> Restrict
         </Button>
       )}
       {canTighten && (
@@ -83,7 +83,7 @@ export function Monitoring({ agent }: { agent?: string }) {
       <Alerts agent={agent} />
       <div className="flex flex-wrap items-center justify-between gap-2">
         <EnvironmentSelect
-          className="max-md:w-full"
+          className="w-full md:w-40"
           value={environment}
           onChange={({ target }) => set({ environment: target.value })}
         />

@@ -30,7 +30,8 @@ export const useSetLevel = () =>
 export const useAlerts = (query: Sent<"GET /api/v1/alerts", "query">) =>
   useInfiniteQuery({
     queryKey: ["monitoring", "alerts", query],
-    queryFn: ({ pageParam }) => api("GET /api/v1/alerts", { query: { ...query, limit: 5, after: pageParam } }),
+    queryFn: ({ pageParam }) =>
+      api("GET /api/v1/alerts", { query: { ...query, limit: pageParam ? 50 : 5, after: pageParam } }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
   });

@@ -11,25 +11,28 @@ import { Textarea } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { toast } from "@/components/ui/toast";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { VisibleText } from "@/components/ui/visible-text";
 import { describeScope, LEVEL_EFFECTS } from "@/lib/contracts/controls";
 import type { RestrictionSummary } from "@/lib/contracts/monitoring";
 import { LevelBadge } from "./level-badge";
 import { useRestrictions, useSetLevel } from "./queries";
 
-const MAX_NAMED = 20;
+const SHOWN_AT_FIRST = 5;
+const MOST_NAMED = 3;
 
 /** Those of every environment, so that no choice of filter hides one. */
 export function Restrictions({ agent }: { agent?: string }) {
   const [lifting, setLifting] = useState<RestrictionSummary>();
   const canRestore = useCan("breaker.restore");
+  const query = useRestrictions();
+  const inForce = query.data?.items.filter(({ scope }) => !agent || (scope.agent ?? agent) === agent) ?? [];
+  const [shown, more] = useFirstFew(inForce, SHOWN_AT_FIRST, 50);
   return (
     <>
-      <QueryState query={useRestrictions()} loading={<span />}>
-        {({ items }) => {
-          const shown = items.filter(({ scope }) => !agent || (scope.agent ?? agent) === agent);
-          if (shown.length === 0) return null;
-          return (
+      <QueryState query={query} loading={<span />}>
+        {() =>
+          shown.length > 0 && (
             <Card role="region" aria-label="Restrictions in force">
               <CardHeader title="Restrictions in force" />
               <ul className="divide-y">
@@ -37,16 +40,17 @@ export function Restrictions({ agent }: { agent?: string }) {
                   <li key={restriction.id} className="flex flex-wrap items-start gap-x-4 gap-y-2 px-4 py-3">
                     <Summary restriction={restriction} />
                     {canRestore && (
-                      <Button className="max-md:w-full" onClick={() => setLifting(restriction)}>
+                      <Button size="sm" className="max-md:w-full" onClick={() => setLifting(restriction)}>
                         Restore
                       </Button>
                     )}
                   </li>
                 ))}
               </ul>
+              {more}
             </Card>
-          );
-        }}
+          )
+        }
       </QueryState>
       {lifting && <RestoreDialog restriction={lifting} onClose={() => setLifting(undefined)} />}
     </>
@@ -55,6 +59,7 @@ export function Restrictions({ agent }: { agent?: string }) {
 
 function Summary({ restriction }: { restriction: RestrictionSummary }) {
   const { scope, level, reason, actor, environment, changed_at, applied, not_applied: behind } = restriction;
+  const [namesAll, setNamesAll] = useState(false);
   return (
     <div className="wrap-anywhere flex min-w-0 flex-1 basis-64 flex-col gap-1">
       <p className="font-medium">
@@ -70,11 +75,18 @@ function Summary({ restriction }: { restriction: RestrictionSummary }) {
       </p>
       {behind.length > 0 && (
         <ul className="text-medium text-xs">
-          {behind.slice(0, MAX_NAMED).map(({ id, name, last_seen_at }) => (
+          {(namesAll ? behind : behind.slice(0, MOST_NAMED)).map(({ id, name, last_seen_at }) => (
             <li key={id}>
               Not applied by <VisibleText text={name} />, last seen <RelativeTime time={last_seen_at} />
             </li>
           ))}
+          {!namesAll && behind.length > MOST_NAMED && (
+            <li>
+              <button type="button" className="link touch-target" onClick={() => setNamesAll(true)}>
+                {plural(behind.length - MOST_NAMED, "more runtime")}
+              </button>
+            </li>
+          )}
         </ul>
       )}
     </div>

@@ -21,8 +21,11 @@ export const STATUS_LOOKS = {
   signed_off: { tone: "neutral", label: "Signed off" },
 } as const;
 
-export function RuntimeRow({ runtime }: { runtime: RuntimeSummary }) {
-  const { id, name, kind, environment, key_id, key_name, agents, status, error } = runtime;
+const KIND_WORDS: Record<string, string> = { sdk: "SDK", mcp: "MCP gateway", hook: "Hook" };
+
+/** With `agent`, it gives the version of that agent alone. */
+export function RuntimeRow({ runtime, agent }: { runtime: RuntimeSummary; agent?: string }) {
+  const { name, kind, environment, key_id, key_name, agents, status, error } = runtime;
   const [dialog, setDialog] = useState<"level" | "revoke">();
   const revoke = useRevokeKey();
   const canRestrict = useCan("breaker.tighten");
@@ -40,7 +43,7 @@ export function RuntimeRow({ runtime }: { runtime: RuntimeSummary }) {
           {isRunning && !runtime.controls_current && <Badge tone="warning">Breaker not applied</Badge>}
         </p>
         <p className="mt-0.5 text-muted text-xs">
-          <VisibleText text={`${kind} · ${environment} · key ${key_name}`} /> · last seen{" "}
+          <VisibleText text={`${own(KIND_WORDS, kind) ?? kind} · ${environment} · key “${key_name}”`} /> · last seen{" "}
           <RelativeTime time={runtime.last_seen_at} />
         </p>
         {error && (
@@ -49,10 +52,10 @@ export function RuntimeRow({ runtime }: { runtime: RuntimeSummary }) {
           </p>
         )}
       </div>
-      <LoadedVersions runtime={runtime} />
+      <LoadedVersions runtime={agent ? { ...runtime, agents: [agent] } : runtime} />
       <div className="flex justify-end gap-2 max-md:w-full max-md:empty:hidden max-md:*:flex-1 md:w-44">
         {isRunning && canRestrict && (
-          <Button size="sm" onClick={() => setDialog("level")}>
+          <Button size="sm" aria-label={`Restrict ${name}`} onClick={() => setDialog("level")}>
             Restrict
           </Button>
         )}
@@ -62,12 +65,14 @@ export function RuntimeRow({ runtime }: { runtime: RuntimeSummary }) {
           </Button>
         )}
       </div>
-      {dialog === "level" && <SetLevelDialog environment={environment} agents={agents} runtime={id} onClose={close} />}
+      {dialog === "level" && (
+        <SetLevelDialog environment={environment} agents={agents} runtime={runtime} onClose={close} />
+      )}
       <ConfirmDialog
         danger
         open={dialog === "revoke"}
         onOpenChange={close}
-        title={<VisibleText text={`Revoke the key ${key_name}?`} />}
+        title={<VisibleText text={`Revoke the key “${key_name}”?`} />}
         description="Every runtime that uses it will deny every call. This can't be undone."
         confirmLabel="Revoke"
         onConfirm={() => revoke.mutateAsync(key_id).then(() => toast.success("The key is revoked."))}
@@ -83,7 +88,7 @@ function LoadedVersions({ runtime: { agents, loaded, live, status } }: { runtime
   return (
     <div className="wrap-anywhere min-w-0 flex-1 basis-56 text-xs">
       <p className="text-medium">
-        <FewNames names={agents.filter(isBehind).map((agent) => `${held(agent)} · behind v${own(live, agent)}`)} />
+        <FewNames names={agents.filter(isBehind).map((agent) => `${held(agent)} (v${own(live, agent)} is live)`)} />
       </p>
       <FewNames names={agents.filter((agent) => !isBehind(agent)).map(held)} />
     </div>

@@ -6,90 +6,100 @@ import { ConnectLink } from "@/components/connect/connect-link";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { SearchInput } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
-import { searchFor } from "@/components/ui/search";
-import { useFirstFew } from "@/components/ui/use-first-few";
-import { useUrlState } from "@/components/ui/use-url-state";
+import { compareNames } from "@/components/ui/search";
+import { useSearchedList } from "@/components/ui/use-searched-list";
 import type { RuntimeSummary } from "@/lib/contracts/runtimes";
 import { RuntimeRow, STATUS_LOOKS } from "./runtime-row";
 
 const ORDER = Object.keys(STATUS_LOOKS);
-const PAGE_ROWS = 50;
 const PANEL_ROWS = 5;
 
 export function RuntimesPage() {
-  const [{ search }, set] = useUrlState({ search: "" });
-  const finds = searchFor(search);
-  const matches = ({ id, name, kind, environment, key_name, agents }: RuntimeSummary) =>
-    finds(id, name, kind, environment, key_name, ...agents);
   return (
     <Page>
       <PageHeader
         title="Runtimes"
-        description="What each has really loaded, as it last reported."
-        actions={
-          <SearchInput
-            className="max-md:grow"
-            aria-label="Search runtimes"
-            placeholder="Name, agent or key"
-            defaultValue={search}
-            onChange={({ target }) => set({ search: target.value })}
-          />
-        }
+        description="The programs that enforce policies, and the versions that each has really loaded."
       />
-      <Card>
-        <QueryState
-          query={useRuntimes()}
-          empty={
-            <EmptyState icon={Plug} title="No runtime has connected in 7 days" actions={<ConnectLink />}>
-              The SDK, the MCP gateway and hooks each report here.
-            </EmptyState>
-          }
-        >
-          {({ items }) => <RuntimeList runtimes={items.filter(matches)} atMost={PAGE_ROWS} />}
-        </QueryState>
-      </Card>
+      <RuntimesCard />
     </Page>
   );
 }
 
-export function RuntimesPanel({ environment, agent }: { environment: string; agent?: string }) {
-  const all = (
-    <ButtonLink href={`/runtimes?${new URLSearchParams({ search: agent ?? environment })}`} size="sm">
-      See all
-    </ButtonLink>
+/** Every runtime, or those of one agent. */
+export function RuntimesCard({ agent }: { agent?: string }) {
+  const query = useRuntimes(agent);
+  const { shown, search, rest } = useSearchedList(inOrder(query.data?.items ?? []), {
+    of: "runtimes",
+    textsOf: ({ id, name, kind, environment, key_name, agents, status }) => [
+      id,
+      name,
+      kind,
+      environment,
+      key_name,
+      ...agents,
+      STATUS_LOOKS[status].label,
+    ],
+  });
+  const empty = (
+    <EmptyState icon={Plug} title="No runtime has connected in 7 days" actions={!agent && <ConnectLink />}>
+      The SDK, the MCP gateway and hooks each report here.
+    </EmptyState>
   );
   return (
     <Card>
-      <CardHeader title="Runtimes" actions={all} />
-      <QueryState query={useRuntimes(agent)}>
-        {({ items }) => (
-          <RuntimeList runtimes={items.filter((it) => it.environment === environment)} atMost={PANEL_ROWS} />
+      <QueryState query={query} empty={empty}>
+        {() => (
+          <>
+            {search}
+            <RuntimeList runtimes={shown} agent={agent} />
+            {rest}
+          </>
         )}
       </QueryState>
     </Card>
   );
 }
 
-function RuntimeList({ runtimes, atMost }: { runtimes: RuntimeSummary[]; atMost: number }) {
-  // By name, as each report would otherwise move a row from under the pointer.
-  const sorted = runtimes.toSorted(
+export function RuntimesPanel({ environment, agent }: { environment: string; agent?: string }) {
+  const query = useRuntimes(agent);
+  const here = inOrder(query.data?.items.filter((runtime) => runtime.environment === environment) ?? []);
+  const all = here.length > PANEL_ROWS && (
+    <ButtonLink href={agent ? `/runtimes?${new URLSearchParams({ q: agent })}` : "/runtimes"} size="sm">
+      See all
+    </ButtonLink>
+  );
+  return (
+    <Card>
+      <CardHeader title="Runtimes" actions={all} />
+      <QueryState
+        query={query}
+        isEmpty={() => here.length === 0}
+        empty={<CardNote>None has connected in 7 days.</CardNote>}
+      >
+        {() => <RuntimeList runtimes={here.slice(0, PANEL_ROWS)} agent={agent} />}
+      </QueryState>
+    </Card>
+  );
+}
+
+/** Those that are connected go by name, as each report would otherwise move a row from under the pointer. */
+function inOrder(runtimes: RuntimeSummary[]): RuntimeSummary[] {
+  return runtimes.toSorted(
     (a, b) =>
       ORDER.indexOf(a.status) - ORDER.indexOf(b.status) ||
-      (a.status === "connected" ? (a.name + a.id).localeCompare(b.name + b.id) : 0),
+      (a.status === "connected" ? compareNames(a.name + a.id, b.name + b.id) : 0),
   );
-  const [shown, more] = useFirstFew(sorted, atMost, PAGE_ROWS);
-  if (runtimes.length === 0) return <CardNote>No runtime matches.</CardNote>;
+}
+
+function RuntimeList({ runtimes, agent }: { runtimes: RuntimeSummary[]; agent?: string }) {
   return (
-    <>
-      <ul className="divide-y">
-        {shown.map((runtime) => (
-          <RuntimeRow key={`${runtime.key_id} ${runtime.id}`} runtime={runtime} />
-        ))}
-      </ul>
-      {more}
-    </>
+    <ul className="divide-y">
+      {runtimes.map((runtime) => (
+        <RuntimeRow key={`${runtime.key_id} ${runtime.id}`} runtime={runtime} agent={agent} />
+      ))}
+    </ul>
   );
 }

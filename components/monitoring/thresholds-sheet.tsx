@@ -7,7 +7,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { Switch } from "@/components/ui/checkbox";
 import { DialogActions, Sheet } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { formatDateTime, formatNumber, plural } from "@/components/ui/format";
+import { formatCompact, formatDateTime, formatNumber, plural } from "@/components/ui/format";
 import { Input } from "@/components/ui/input";
 import type { BreakerPreview } from "@/lib/contracts/dashboards";
 import type { BreakerSettings } from "@/lib/policy/schema/breaker";
@@ -40,7 +40,9 @@ export function ThresholdsSheet({ environment, agent, live, onClose }: SheetProp
 
   function placeholderOf(key: string) {
     const now = preview.data?.thresholds.find(({ signal }) => `${signal}_per_minute` === key);
-    return now ? `${formatNumber(now.per_minute)}${now.trips ? " now" : ", alert only"}` : DEFAULTS[key];
+    return now
+      ? `${(now.per_minute < 100_000 ? formatNumber : formatCompact)(now.per_minute)}${now.trips ? " now" : ", alert only"}`
+      : DEFAULTS[key];
   }
 
   function review() {

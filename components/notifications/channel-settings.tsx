@@ -10,8 +10,8 @@ type Errors = Partial<Record<(typeof SETTINGS_FIELDS)[number], string>>;
 const USUAL_PORTS = { starttls: 587, tls: 465, none: 25 };
 
 const ADDRESS_HINTS = {
-  slack: "An incoming webhook's. Everyone in that chat sees the notices.",
-  feishu: "A custom bot's. Everyone in that chat sees the notices.",
+  slack: "The address of an incoming webhook. Everyone in that chat sees the notices.",
+  feishu: "The address of a custom bot. Everyone in that chat sees the notices.",
   webhook: "Gets each notice as signed JSON.",
 };
 

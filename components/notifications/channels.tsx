@@ -58,7 +58,9 @@ function ChannelRow({ channel }: { channel: Channel }) {
         </Badge>
         <p className="text-muted text-xs">
           {CHANNEL_LABELS[type]} · {host} ·{" "}
-          {kinds.length < NOTICE_KINDS.length ? `${kinds.length} of ${NOTICE_KINDS.length} kinds` : "all notices"}
+          {kinds.length < NOTICE_KINDS.length
+            ? `${kinds.length} of ${NOTICE_KINDS.length} kinds of notice`
+            : "all notices"}
         </p>
         {failure && <p className="text-deny text-xs">{failure}</p>}
       </div>

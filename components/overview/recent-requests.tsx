@@ -49,7 +49,7 @@ function RequestRow({ request }: { request: RequestSummary }) {
             <VisibleText text={input || (agent ? `Calls by ${agent}` : request_id)} className="whitespace-normal" />
           </p>
           <p className="mt-0.5 line-clamp-1 text-muted text-xs">
-            <VisibleText text={[input ? agent : agent && request_id, environment, user].filter(Boolean).join(" · ")} />
+            <VisibleText text={[input && agent, environment, user].filter(Boolean).join(" · ")} />
           </p>
         </div>
         <div className="flex gap-1">

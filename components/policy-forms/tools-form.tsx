@@ -106,6 +106,7 @@ export function ToolsForm({ draft }: { draft: AgentDraft }) {
         ))}
         {more}
       </div>
+      {query && shown.length === 0 && <p className="text-muted">No tools match.</p>}
       <fieldset disabled={draft.readOnly} className="min-w-0">
         <Adder
           label="Tool to add"

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import { Callout } from "@/components/ui/callout";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
-import { cn } from "@/components/ui/cn";
+import { DiffRow } from "@/components/ui/diff-row";
 import { formatBytes, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ReviewedArtifact } from "@/lib/contracts/task-reviews";
@@ -9,7 +9,7 @@ import { type DiffLine, linesOfDiff } from "./diff-lines";
 import { RollbackState } from "./rollback";
 
 const FIRST_SHOWN = 400;
-const LOOKS = { "+": "bg-low-soft", "-": "bg-deny-soft", " ": "", "@": "bg-subtle text-muted" };
+
 const CHANGES = new Map([
   ["created", "New file"],
   ["replaced", "Changed"],
@@ -52,19 +52,14 @@ function Lines({ lines }: { lines: DiffLine[] }) {
   const shown = isWhole ? lines : lines.slice(0, FIRST_SHOWN);
   const isDiff = lines.some(({ sign }) => sign !== " ");
   return (
-    <div className="py-3 font-mono text-xs leading-5">
+    <div className="py-3 text-xs">
       {shown.map(({ sign, text }, index) => (
-        <div key={index} className={cn("flex min-h-5 gap-2 px-4", LOOKS[sign])}>
-          {isDiff && <span className="w-2 shrink-0 select-none">{sign === "@" ? "" : sign}</span>}
-          <VisibleText text={text} className="min-w-0" />
-        </div>
+        <DiffRow key={index} sign={isDiff ? sign : undefined} className="px-4">
+          <VisibleText text={text} />
+        </DiffRow>
       ))}
       {shown.length < lines.length && (
-        <button
-          type="button"
-          onClick={() => setWhole(true)}
-          className="link touch-target mx-4 mt-2 font-medium font-sans"
-        >
+        <button type="button" onClick={() => setWhole(true)} className="link touch-target mx-4 mt-2 font-medium">
           Show all ({plural(lines.length - shown.length, "more line")})
         </button>
       )}

@@ -2,7 +2,7 @@ import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
 import type { Sent } from "@/lib/contracts";
 
-export function useReviews(query: { status?: "pending" | "closed"; request_id?: string }) {
+export function useReviews(query: { status?: "pending" | "closed"; agent?: string; request_id?: string }) {
   return useInfiniteQuery({
     queryKey: ["reviews", "list", query],
     queryFn: ({ pageParam }) => api("GET /api/v1/reviews", { query: { ...query, after: pageParam, limit: 50 } }),

@@ -18,11 +18,14 @@ import { DecisionBar } from "./decision-bar";
 import { useReview } from "./queries";
 import { ReviewBadges } from "./review-badge";
 
+const BACK = { href: "/reviews", label: "Reviews" };
+
 export function ReviewView({ id }: { id: string }) {
   const query = useReview(id);
   return (
     <>
       <Page width="narrow" className="flex-1">
+        {!query.data && <PageHeader back={BACK} title="Review" />}
         <QueryState query={query}>{(review) => <Review review={review} />}</QueryState>
       </Page>
       {query.data?.status === "pending" && <DecisionBar review={query.data} />}
@@ -32,11 +35,11 @@ export function ReviewView({ id }: { id: string }) {
 
 function Review({ review }: { review: TaskReview }) {
   const { agent, environment, user, request_id, output, error, incomplete, artifacts } = review;
-  const title = titleOf(review.input) || "Task";
+  const title = titleOf(review.input) || `A task of ${agent}`;
   return (
     <>
       <PageHeader
-        back={{ href: "/reviews", label: "Reviews" }}
+        back={BACK}
         title={<VisibleText text={title} />}
         badges={<ReviewBadges review={review} />}
         description={
@@ -53,6 +56,14 @@ function Review({ review }: { review: TaskReview }) {
         <Callout tone="severe" title="The task did not finish">
           <LongText text={error} />
         </Callout>
+      )}
+      {review.input && title.endsWith("…") && (
+        <Card>
+          <CardHeader title="What it was asked" />
+          <CardBody>
+            <LongText text={review.input} />
+          </CardBody>
+        </Card>
       )}
       {output && (
         <Card>
@@ -94,7 +105,10 @@ function Denials({ review: { denied, request_id } }: { review: TaskReview }) {
       <ul className="divide-y">
         {denied.map(({ event_id, tool, reason }) => (
           <li key={event_id}>
-            <Link href={eventPath(request_id, event_id)} className="block px-4 py-2.5 -outline-offset-2 hover:bg-hover">
+            <Link
+              href={eventPath(request_id, event_id)}
+              className="block px-4 py-2.5 -outline-offset-2 hover:bg-subtle"
+            >
               <VisibleText text={tool} className="block font-mono text-muted text-xs" />
               <VisibleText text={reason} />
             </Link>

@@ -6,7 +6,7 @@ import { FewNames } from "@/components/ui/few-names";
 import { RelativeTime, useClock } from "@/components/ui/relative-time";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { toast } from "@/components/ui/toast";
-import { useFirstFew } from "@/components/ui/use-first-few";
+import { useSearchedList } from "@/components/ui/use-searched-list";
 import type { KeySummary } from "@/lib/contracts/access";
 import { ROLE_DETAILS } from "@/lib/contracts/roles";
 import type { KeyKind } from "./queries";
@@ -24,12 +24,17 @@ type KeyTableProps = {
 export function KeyTable({ label, kind, keys, consequence, revoke }: KeyTableProps) {
   const [revoking, setRevoking] = useState<KeySummary>();
   const [rotating, setRotating] = useState<KeySummary>();
-  const [shown, more] = useFirstFew(
+  const { shown, search, rest } = useSearchedList(
     keys.toSorted((a, b) => Number(Boolean(a.revoked_at)) - Number(Boolean(b.revoked_at))),
-    100,
+    {
+      of: label.toLowerCase(),
+      textsOf: ({ name, hint, environment, agents }) => [name, hint, environment, ...agents],
+      first: 20,
+    },
   );
   return (
     <>
+      {search}
       <Table label={label}>
         <TableHead>
           <Th>Name</Th>
@@ -46,7 +51,7 @@ export function KeyTable({ label, kind, keys, consequence, revoke }: KeyTablePro
           ))}
         </tbody>
       </Table>
-      {more}
+      {rest}
       {rotating && <RotateKeyDialog kind={kind} summary={rotating} onClose={() => setRotating(undefined)} />}
       {revoking && (
         <ConfirmDialog
@@ -83,6 +88,22 @@ function KeyRow({ summary, onRotate, onRevoke }: { summary: KeySummary; onRotate
             roles.map((role) => ROLE_DETAILS[role].label).join(", ")
           )}
         </p>
+        {!ended && (
+          <p className="text-muted text-xs md:hidden">
+            {last_used_at ? (
+              <>
+                Used <RelativeTime time={last_used_at} />
+              </>
+            ) : (
+              "Never used"
+            )}
+            {expires_at && (
+              <>
+                , expires <RelativeTime time={expires_at} />
+              </>
+            )}
+          </p>
+        )}
       </Td>
       <Td className="max-md:hidden">
         <Badge dot tone={ended ? "neutral" : "success"}>

@@ -7,18 +7,17 @@ import { Code } from "@/components/ui/code-block";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { plural } from "@/components/ui/format";
 import { Input, SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
-import { searchFor } from "@/components/ui/search";
+import { compareNames, searchFor } from "@/components/ui/search";
 import { chosenExpiry, ExpiryField } from "./expiry-field";
 import { useCreateKey } from "./queries";
 import { SecretDialog } from "./secret-dialog";
 
 export function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const create = useCreateKey();
-  const agents = useAgentNames();
-  const [query, setQuery] = useState("");
-  const finds = searchFor(query);
+
   const { fields, rest } = fieldErrors(create.error, "name", "agents");
 
   if (create.data) {
@@ -48,35 +47,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         <Input name="name" required placeholder="Support workers" />
       </Field>
       <FieldGroup label="Agents" error={fields.agents}>
-        {agents.length > 7 && (
-          <SearchInput
-            aria-label="Search agents"
-            placeholder="Search agents"
-            className="mb-1.5"
-            onChange={({ target }) => setQuery(target.value)}
-            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-          />
-        )}
-        <div className="flex max-h-48 flex-col overflow-y-auto rounded-md border px-3 md:gap-2 md:py-2.5">
-          {agents.map((agent) => (
-            <Checkbox
-              key={agent}
-              name="agents"
-              value={agent}
-              label={agent}
-              className={finds(agent) ? undefined : "not-has-checked:hidden"}
-            />
-          ))}
-          {agents.length === 0 && (
-            <p className="text-muted max-md:py-3">
-              None yet.{" "}
-              <Link href="/connect" className="link">
-                Connect an agent
-              </Link>{" "}
-              first.
-            </p>
-          )}
-        </div>
+        <AgentChoices />
       </FieldGroup>
       <div className="grid grid-cols-2 gap-3">
         <Field label="Environment">
@@ -85,5 +56,59 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         <ExpiryField />
       </div>
     </FormDialog>
+  );
+}
+
+const MOST_LISTED = 12;
+
+/** Lists a few, so that Tab gets past them. Those that are ticked stay, whatever is searched for. */
+function AgentChoices() {
+  const agents = useAgentNames().toSorted(compareNames);
+  const [query, setQuery] = useState("");
+  const [ticked, setTicked] = useState<string[]>([]);
+  const finds = searchFor(query);
+  const matching = agents.filter((agent) => finds(agent));
+  const wanted = new Set([...matching.slice(0, MOST_LISTED), ...ticked]);
+  const unlisted = matching.filter((agent) => !wanted.has(agent)).length;
+  if (agents.length === 0) {
+    return (
+      <p className="text-muted">
+        None yet.{" "}
+        <Link href="/connect" className="link">
+          Connect an agent
+        </Link>{" "}
+        first.
+      </p>
+    );
+  }
+  return (
+    <div className="flex flex-col gap-1.5">
+      {agents.length > MOST_LISTED && (
+        <SearchInput
+          aria-label="Search agents"
+          placeholder="Search agents"
+          onChange={({ target }) => setQuery(target.value)}
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
+      )}
+      <div className="wrap-anywhere flex max-h-48 flex-col overflow-y-auto rounded-md border px-3 empty:hidden md:gap-2 md:py-2.5">
+        {agents
+          .filter((agent) => wanted.has(agent))
+          .map((agent) => (
+            <Checkbox
+              key={agent}
+              name="agents"
+              value={agent}
+              label={agent}
+              checked={ticked.includes(agent)}
+              onChange={({ target }) =>
+                setTicked(target.checked ? [...ticked, agent] : ticked.filter((other) => other !== agent))
+              }
+            />
+          ))}
+      </div>
+      {unlisted > 0 && <p className="text-muted text-xs">Search to find {plural(unlisted, "more agent")}.</p>}
+      {matching.length === 0 && <p className="text-muted text-xs">No agents match.</p>}
+    </div>
   );
 }

@@ -9,8 +9,11 @@ import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { QueryState } from "@/components/ui/query-state";
+import { compareNames } from "@/components/ui/search";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
+import { useSearchedList } from "@/components/ui/use-searched-list";
 import type { Person } from "@/lib/contracts/access";
+import { ROLE_DETAILS } from "@/lib/contracts/roles";
 import { InviteDialog, RemoveDialog, RolesDialog } from "./person-dialogs";
 import { usePeople } from "./queries";
 import { RoleBadges } from "./role-fields";
@@ -20,6 +23,19 @@ type Action = { kind: "invite"; person?: Person } | { kind: "roles" | "remove"; 
 export function People() {
   const [action, setAction] = useState<Action>();
   const close = () => setAction(undefined);
+  const query = usePeople();
+  const { shown, search, rest } = useSearchedList(
+    query.data?.items.toSorted((a, b) => compareNames(a.name, b.name)) ?? [],
+    {
+      of: "people",
+      textsOf: ({ name, email, roles, groups }) => [
+        name,
+        email,
+        ...roles.map((role) => ROLE_DETAILS[role].label),
+        ...groups,
+      ],
+    },
+  );
   return (
     <Card>
       <CardHeader
@@ -31,23 +47,27 @@ export function People() {
           </Button>
         }
       />
-      <QueryState query={usePeople()}>
-        {({ items }) => (
-          <Table label="People">
-            <TableHead>
-              <Th>Person</Th>
-              <Th className="max-md:hidden">Roles</Th>
-              <Th className="max-md:hidden">Approver groups</Th>
-              <Th>
-                <span className="sr-only">Actions</span>
-              </Th>
-            </TableHead>
-            <tbody>
-              {items.map((person) => (
-                <PersonRow key={person.id} person={person} onAction={setAction} />
-              ))}
-            </tbody>
-          </Table>
+      <QueryState query={query}>
+        {() => (
+          <>
+            {search}
+            <Table label="People">
+              <TableHead>
+                <Th>Person</Th>
+                <Th className="max-md:hidden">Roles</Th>
+                <Th className="max-md:hidden">Approver groups</Th>
+                <Th>
+                  <span className="sr-only">Actions</span>
+                </Th>
+              </TableHead>
+              <tbody>
+                {shown.map((person) => (
+                  <PersonRow key={person.id} person={person} onAction={setAction} />
+                ))}
+              </tbody>
+            </Table>
+            {rest}
+          </>
         )}
       </QueryState>
       {action?.kind === "invite" && <InviteDialog person={action.person} onClose={close} />}
@@ -75,7 +95,8 @@ function PersonRow({ person, onAction }: { person: Person; onAction: (action: Ac
             <p className="text-muted text-xs">{person.email}</p>
             <div className="mt-1.5 md:hidden">
               <RoleBadges roles={person.roles} />
-            </div>{" "}
+              {person.groups.length > 0 && <p className="mt-1 text-muted text-xs">In {person.groups.join(", ")}</p>}
+            </div>
           </div>
         </div>
       </Td>

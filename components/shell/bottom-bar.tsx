@@ -25,7 +25,11 @@ export function BottomBar({ onSearch }: { onSearch: () => void }) {
           {href === "/inbox" && <PendingCount className="absolute top-1 left-1/2 ml-1" />}
         </NavLink>
       ))}
-      <button type="button" onClick={() => more.current?.showModal()} className={barItem}>
+      <button
+        type="button"
+        onClick={() => more.current?.showModal()}
+        className={`${barItem} has-[+dialog_[aria-current]]:text-accent`}
+      >
         <Menu />
         More
       </button>

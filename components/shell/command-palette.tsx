@@ -1,26 +1,35 @@
 import { Command } from "cmdk";
-import { Bot, type LucideIcon, Route, Search, Settings } from "lucide-react";
+import { Bot, Gauge, type LucideIcon, Route, ScrollText, Search, Settings, Upload } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { usePermitted } from "@/components/api/viewer";
+import { returnFocus } from "@/components/ui/return-focus";
 import { searchFor } from "@/components/ui/search";
 import { mayLeave } from "@/components/ui/use-unsaved-guard";
-import { SECTIONS, SETTINGS_TABS, UTILITIES } from "./navigation";
+import { SECTIONS, SETTINGS_TABS, type Section, UTILITIES } from "./navigation";
 import { agentPath, pastedRequestId, requestPath } from "./paths";
 import { useAgentNames } from "./queries";
 
 const MOST_IN_A_GROUP = 30;
+
+const INNER_PAGES: Section[] = [
+  { href: "/inbox/fatigue", label: "Approval fatigue", icon: Gauge, permission: "monitoring.read" },
+  { href: "/import", label: "Import a policy", icon: Upload, permission: "agents.write" },
+  { href: "/audit/integrity", label: "Integrity of the log", icon: ScrollText, permission: "audit.read" },
+  { href: "/audit/retention", label: "Retention of the log", icon: ScrollText, permission: "audit.read" },
+];
 
 type Choice = { href: string; label: string; icon: LucideIcon };
 
 export default function CommandPalette({ onClose }: { onClose: () => void }) {
   const router = useRouter();
   const [typed, setTyped] = useState("");
+  useEffect(() => () => void setTimeout(returnFocus), []);
   const finds = searchFor(typed);
   const matching = (choices: Choice[]) => choices.filter(({ label }) => finds(label));
   const requestId = pastedRequestId(typed);
   const groups: Record<string, Choice[]> = {
-    Pages: matching(usePermitted([...SECTIONS, ...UTILITIES])),
+    Pages: matching(usePermitted([...SECTIONS, ...UTILITIES, ...INNER_PAGES])),
     Settings: matching(usePermitted(SETTINGS_TABS).map((tab) => ({ ...tab, icon: Settings }))),
     Agents: matching(useAgentNames().map((name) => ({ href: agentPath(name), label: name, icon: Bot }))),
     Requests: requestId ? [{ href: requestPath(requestId), label: `Open request ${requestId}`, icon: Route }] : [],

@@ -15,7 +15,7 @@ export function PageError({ error }: { error: Error }) {
       actions={reload}
       className="py-28"
     >
-      {error.message}
+      Reloading usually mends it. <span className="mt-2 block font-mono text-xs">{error.message}</span>
     </EmptyState>
   );
 }

@@ -39,6 +39,7 @@ export const ADMIN_ACTIONS = new Map(
     "person.invite": "Invited a person",
     "person.join": "Joined",
     "person.password": "Changed a password",
+    "person.recover": "Recovered an account",
     "person.remove": "Removed a person",
     "person.setup": "Created the first admin",
     "person.update": "Changed a person",

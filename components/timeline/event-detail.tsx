@@ -13,7 +13,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { StoredEvent } from "@/lib/ledger/event";
 import { EventBadge } from "./event-badge";
 import { EventLinks } from "./event-links";
-import { excerptValue, kindOf, subjectOf } from "./wording";
+import { detailInWords, excerptValue, kindOf, subjectOf } from "./wording";
 
 export function EventTitle({ event }: { event: StoredEvent }) {
   const subject = subjectOf(event);
@@ -55,7 +55,7 @@ export function EventDetail({ event, children }: { event: StoredEvent; children?
       <Value title="The agent's own reason (unchecked)" value={event.agent_reason} />
       <Value title="Error" value={event.error} />
       <Value title="Start of the result" value={excerptValue(event.excerpt)} />
-      <Value title="Details" value={event.detail} />
+      <Value title="Details" value={detailInWords(event.detail)} />
       <Value title="Context" value={event.context} />
       <Value title="Limits in force" value={event.limits} />
       <KeyValueList className="border-t pt-4 first:border-0 first:pt-0">

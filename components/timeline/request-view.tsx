@@ -1,7 +1,7 @@
 "use client";
 
 import { Route, X } from "lucide-react";
-import { useMemo, useSyncExternalStore } from "react";
+import { useMemo } from "react";
 import { ExportMenu } from "@/components/audit/export-menu";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -13,6 +13,7 @@ import { formatDuration, formatNumber, plural } from "@/components/ui/format";
 import { Page } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { Segmented } from "@/components/ui/segmented";
+import { useMinWidth } from "@/components/ui/use-min-width";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import { EventDetail, EventTitle } from "./event-detail";
@@ -52,7 +53,7 @@ function Request({ requestId, request }: { requestId: string; request: LoggedReq
   const story = useMemo(() => storyOf(request.events), [request.events]);
   const [{ event: selectedId, show }, setUrl] = useUrlState({ event: "", show: "all" });
   const select = (event: string) => setUrl({ event });
-  const hasRoom = useHasRoomForPane();
+  const hasRoom = useMinWidth("1100px");
   const { rows, plans, calls, lengthMs } = story;
   const notable = useMemo(() => notableRows(rows), [rows]);
   // A gateway or a hook begins a task with no words from its user.
@@ -151,13 +152,4 @@ function Warnings({ row: { call, isUnplanned } }: { row: Row }) {
       {isUnplanned && <Callout tone="severe">The agent's plan did not name this tool.</Callout>}
     </>
   );
-}
-
-function onResize(notify: () => void) {
-  window.addEventListener("resize", notify);
-  return () => window.removeEventListener("resize", notify);
-}
-
-function useHasRoomForPane(): boolean {
-  return useSyncExternalStore(onResize, () => matchMedia("(min-width: 1100px)").matches);
 }

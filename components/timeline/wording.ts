@@ -15,6 +15,7 @@ import {
   UserCog,
   Zap,
 } from "lucide-react";
+import { filterWords } from "@/components/filters/words";
 import type { Tone } from "@/components/ui/badge";
 import { plural } from "@/components/ui/format";
 import { hasFailed } from "@/lib/ledger/calls";
@@ -39,8 +40,9 @@ export const KINDS: Record<EventType, { label: string; Icon: LucideIcon }> = {
   tombstone: { label: "Refused", Icon: FileX },
 };
 
-export function kindOf({ type, action = "" }: StoredEvent) {
+export function kindOf({ type, action = "", status }: StoredEvent) {
   const kind = KINDS[type] ?? KINDS.tombstone;
+  if (action === "session.start" && status === "refused") return { ...kind, label: "Tried to sign in" };
   return { ...kind, label: (type === "admin" && ADMIN_ACTIONS.get(action)) || kind.label };
 }
 
@@ -55,6 +57,11 @@ const VERDICTS = new Map<string, Verdict>([
   ["rollback_asked", { label: "Rollback asked", tone: "warning" }],
   ["rollback_done", { label: "Rolled back", tone: "neutral" }],
   ["rollback_refused", { label: "Rollback refused", tone: "danger" }],
+  ["refused", { label: "Refused", tone: "danger" }],
+  ["level 0", { label: "Restored", tone: "success" }],
+  ["level 1", { label: "Level 1", tone: "warning" }],
+  ["level 2", { label: "Level 2", tone: "severe" }],
+  ["level 3", { label: "Level 3", tone: "danger" }],
   ["void", { label: "Voided", tone: "neutral" }],
   ["timeout", { label: "Timed out", tone: "danger" }],
   ["error", { label: "Failed", tone: "danger" }],
@@ -74,13 +81,24 @@ export function verdictOf(event: StoredEvent): Verdict | undefined {
   return VERDICTS.get(status) ?? { label: asWords(status), tone: "neutral" };
 }
 
-export function asWords(name: string): string {
+function asWords(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replace(/[._]/g, " ");
 }
 
 /** The name that an event is about, such as its tool. */
-export function subjectOf({ type, tool, action, detail }: StoredEvent): string | undefined {
-  if (type === "admin") return ADMIN_ACTIONS.has(action ?? "") ? undefined : action;
+export function subjectOf({
+  type,
+  tool,
+  action = "",
+  agent,
+  user,
+  environment,
+  detail,
+}: StoredEvent): string | undefined {
+  if (type === "admin") {
+    if (!ADMIN_ACTIONS.has(action)) return action;
+    return agent ?? user ?? (action.startsWith("environment.") ? environment : undefined);
+  }
   return tool ?? (typeof detail?.name === "string" ? detail.name : undefined);
 }
 
@@ -110,18 +128,38 @@ function gistParts(event: StoredEvent): (string | false | undefined)[] {
         Number(detail?.quorum) > 1 && `${detail?.approvals} of ${detail?.quorum} approvals`,
       ];
     case "filter":
-      return [`${event.rule ?? "A filter"} in the ${detail?.direction === "out" ? "arguments" : "result"}`];
+      return [`${filterWords(event.rule ?? "A find")} in the ${detail?.direction === "out" ? "arguments" : "result"}`];
     case "note":
       return [event.role, text, event.tokens !== undefined && plural(event.tokens, "token")];
     case "review":
       return [actor, text ?? reason];
     case "admin":
-      return [actor, text ?? inBrief(detail?.email ?? detail?.name ?? detail)];
+      return [actor, text ?? reason ?? inBrief(detail?.email ?? detail?.name ?? detailInWords(detail))];
     case "span":
       return [event.error, typeof detail?.service === "string" && detail.service];
     default:
-      return [actor, text ?? reason ?? event.error ?? inBrief(detail)];
+      return [actor, text ?? reason ?? event.error ?? inBrief(detailInWords(detail))];
   }
+}
+
+const ID = /^(id|event|proposal|revision)$|_id$/;
+
+/** An event's own details, for a person. Ids and empty lists are left to the event as stored. */
+export function detailInWords(detail: StoredEvent["detail"]): Record<string, unknown> | undefined {
+  const telling = Object.entries(detail ?? {}).flatMap(([key, value]) => {
+    if (ID.test(key) || (Array.isArray(value) && value.length === 0)) return [];
+    return [[asWords(key), valueInWords(value)]];
+  });
+  return telling.length > 0 ? Object.fromEntries(telling) : undefined;
+}
+
+function valueInWords(value: unknown): unknown {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  const isFewNames =
+    Array.isArray(value) &&
+    value.length <= 4 &&
+    value.every((item) => typeof item === "string" && /^[\w./-]+$/.test(item));
+  return isFewNames ? value.join(", ") : (value ?? "none");
 }
 
 /** An excerpt that is whole JSON reads better as its value. */

@@ -28,13 +28,18 @@ export const buttonStyles = cva(
 type Look = VariantProps<typeof buttonStyles>;
 export type ButtonProps = ComponentProps<"button"> & Look & { pending?: boolean };
 
-export function Button({ variant, size, pending, disabled, className, children, ...props }: ButtonProps) {
+export function Button({ variant, size, pending, onClick, className, children, ...props }: ButtonProps) {
   return (
     <button
       type="button"
-      disabled={disabled || pending}
-      aria-busy={pending || undefined}
-      className={cn(buttonStyles({ variant, size }), pending && "[&>svg:not(:first-child)]:hidden", className)}
+      // Not `disabled`, which would drop the keyboard's focus.
+      aria-disabled={pending || undefined}
+      onClick={pending ? (event) => event.preventDefault() : onClick}
+      className={cn(
+        buttonStyles({ variant, size }),
+        pending && "opacity-50 [&>svg:not(:first-child)]:hidden",
+        className,
+      )}
       {...props}
     >
       {pending && <LoaderCircle className="animate-spin" />}

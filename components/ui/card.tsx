@@ -10,7 +10,7 @@ type CardHeaderProps = { title: ReactNode; description?: ReactNode; actions?: Re
 export function CardHeader({ title, description, actions, className }: CardHeaderProps) {
   return (
     <div className={cn("flex min-h-12 flex-wrap items-center gap-x-4 gap-y-2 border-b px-4 py-2.5", className)}>
-      <div className={cn("min-w-0 flex-1", description ? "basis-40" : "basis-24")}>
+      <div className={cn("min-w-0 flex-1", description ? "basis-52" : "basis-24")}>
         <h2 className="font-semibold">{title}</h2>
         {description && <p className="mt-0.5 text-muted text-xs">{description}</p>}
       </div>

@@ -18,7 +18,10 @@ export function CodeBlock({ code, label, className }: { code: string; label: str
 export function Code({ className, ...props }: ComponentProps<"code">) {
   return (
     <code
-      className={cn("wrap-anywhere rounded bg-hover px-1 py-px font-mono text-[0.9em] text-ink", className)}
+      className={cn(
+        "wrap-anywhere inline-block rounded bg-hover px-1 font-mono text-[0.9em] text-ink leading-normal",
+        className,
+      )}
       {...props}
     />
   );

@@ -6,6 +6,8 @@ import { type ReactNode, useRef } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { Form } from "./form";
+import { hasKeyboard } from "./has-keyboard";
+import { returnFocus } from "./return-focus";
 
 export type DialogProps = {
   open: boolean;
@@ -22,13 +24,16 @@ export type DialogProps = {
   children?: ReactNode;
 };
 
-function Panel({ open, onOpenChange, title, description, footer, onSubmit, sticky, className, children }: DialogProps) {
-  // Radix returns focus only to its own trigger, and these panels are opened by state.
-  const opener = useRef<Element | null>(null);
+/** `isForReading` starts the focus on the body, where the arrow keys scroll and Enter does nothing. */
+function Panel({ isForReading, ...props }: DialogProps & { isForReading?: boolean }) {
+  const { open, onOpenChange, title, description, footer, onSubmit, sticky, className, children } = props;
+  const body = useRef<HTMLDivElement>(null);
   const layout = "flex min-h-0 flex-1 flex-col gap-0";
   const content = (
     <>
-      <div className="min-h-0 flex-1 overflow-y-auto px-5 pt-1 pb-5 empty:p-0">{children}</div>
+      <div ref={body} tabIndex={-1} className="min-h-0 flex-1 overflow-y-auto px-5 pt-1 pb-5 outline-none empty:p-0">
+        {children}
+      </div>
       {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3 max-md:*:flex-1">{footer}</div>}
     </>
   );
@@ -39,10 +44,12 @@ function Panel({ open, onOpenChange, title, description, footer, onSubmit, stick
         <Radix.Content
           {...(description ? {} : { "aria-describedby": undefined })}
           onInteractOutside={(event) => (sticky || onSubmit) && event.preventDefault()}
-          onOpenAutoFocus={() => {
-            opener.current = document.activeElement;
+          onOpenAutoFocus={(event) => {
+            if (onSubmit && !isForReading && hasKeyboard()) return;
+            event.preventDefault();
+            body.current?.focus();
           }}
-          onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+          onCloseAutoFocus={returnFocus}
           className={cn(
             "fixed z-40 flex animate-rise flex-col border bg-surface shadow-overlay outline-none max-md:inset-x-0 max-md:bottom-0 max-md:max-h-[92dvh] max-md:rounded-t-2xl max-md:pb-[env(safe-area-inset-bottom)] md:rounded-xl",
             className,
@@ -82,7 +89,13 @@ const sizes = {
 
 /** Centred on a desktop, a bottom sheet on a phone. */
 export function Dialog({ size = "normal", className, ...props }: DialogProps & { size?: keyof typeof sizes }) {
-  return <Panel className={cn("md:inset-x-4 md:mx-auto", sizes[size], className)} {...props} />;
+  return (
+    <Panel
+      isForReading={size === "large"}
+      className={cn("md:inset-x-4 md:mx-auto", sizes[size], className)}
+      {...props}
+    />
+  );
 }
 
 /** A side panel on a desktop, a bottom sheet on a phone. */

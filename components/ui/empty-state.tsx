@@ -19,7 +19,7 @@ export function EmptyState({ icon: Icon, title, titleAs: Title = "p", children, 
         <Icon className="size-5" />
       </div>
       <Title className="font-semibold text-base">{title}</Title>
-      {children && <div className="wrap-anywhere mt-1 max-w-sm text-muted">{children}</div>}
+      {children && <div className="wrap-anywhere mt-1 max-w-sm text-balance text-muted">{children}</div>}
       {actions && <div className="mt-5 flex flex-wrap justify-center gap-2 empty:hidden">{actions}</div>}
     </div>
   );

@@ -30,7 +30,7 @@ type PageHeaderProps = {
 export function PageHeader({ title, description, badges, actions, back }: PageHeaderProps) {
   return (
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
-      <div className="min-w-0 grow-999 basis-56">
+      <div className="min-w-0 grow-999 basis-72">
         {back && (
           <Link
             href={back.href}

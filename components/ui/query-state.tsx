@@ -2,6 +2,7 @@
 
 import { CloudAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { ApiError } from "@/lib/client";
 import { Button } from "./button";
 import { Callout, errorMessage } from "./callout";
 import { EmptyState } from "./empty-state";
@@ -33,8 +34,13 @@ export function QueryState<Data>({ query, loading, empty, isEmpty = hasNoItems, 
   );
   if (data === undefined) {
     if (!error) return loading ?? <SkeletonRows />;
+    const isMissing = error instanceof ApiError && error.status === 404;
     return (
-      <EmptyState icon={CloudAlert} title="This could not be loaded" actions={retry}>
+      <EmptyState
+        icon={CloudAlert}
+        title={isMissing ? "Not found" : "This could not be loaded"}
+        actions={!isMissing && retry}
+      >
         <p role="alert">{errorMessage(error)}</p>
       </EmptyState>
     );

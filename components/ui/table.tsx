@@ -1,5 +1,6 @@
 import type { ComponentProps } from "react";
 import { cn } from "./cn";
+import { formatNumber } from "./format";
 
 /** Scrolls sideways when it must. On a phone, hide lesser columns with `max-md:hidden`. */
 export function Table({ label, className, ...props }: ComponentProps<"table"> & { label: string }) {
@@ -31,8 +32,12 @@ export function Th({ numeric, className, ...props }: ComponentProps<"th"> & { nu
   return <th scope="col" className={cn(base, numeric && numericCell, className)} {...props} />;
 }
 
-export function Td({ numeric, className, ...props }: ComponentProps<"td"> & { numeric?: boolean }) {
-  return <td className={cn("h-11 px-3 py-1.5 first:pl-4 last:pr-4", numeric && numericCell, className)} {...props} />;
+export function Td({ numeric, className, children, ...props }: ComponentProps<"td"> & { numeric?: boolean }) {
+  return (
+    <td className={cn("h-11 px-3 py-1.5 first:pl-4 last:pr-4", numeric && numericCell, className)} {...props}>
+      {typeof children === "number" ? formatNumber(children) : children}
+    </td>
+  );
 }
 
 /** On a link inside a Tr, makes the whole row its target. Other controls in that row need `relative`. */

@@ -47,6 +47,7 @@ test("an invited approver joins by phone, and their open page follows a change o
   await desk.getByRole("button", { name: "Create invitation" }).click();
   const link = await shownOnce(desk);
   await desk.getByRole("button", { name: "Done" }).click();
+  await expect(desk.getByRole("button", { name: "Invite" })).toBeFocused();
 
   const phone = await openPage({ screen: "phone" });
   await phone.goto(link);
@@ -61,6 +62,7 @@ test("an invited approver joins by phone, and their open page follows a change o
   await desk.getByRole("menuitem", { name: "Change roles" }).click();
   await desk.getByRole("checkbox", { name: /^Admin/ }).check();
   await desk.getByRole("button", { name: "Save" }).click();
+  await expect(desk.getByRole("button", { name: "Actions for On call" })).toBeFocused();
   await expect(phone.getByRole("table", { name: "People" })).toContainText(ADMIN_EMAIL);
   await expectAccessible(phone);
 
@@ -90,6 +92,28 @@ test("a runtime's key is shown once, works, and stops when revoked", async ({ se
   await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
   await expect(page.getByRole("row", { name: "Workers" })).toContainText("Revoked");
   await expect(runtime("GET /api/v1/bundle")).rejects.toMatchObject({ code: "key_revoked" });
+});
+
+test("among many agents and keys, one is found by searching", async ({ admin, signedIn }) => {
+  const agents = Array.from({ length: 22 }, (_, n) => `fleet-${n}`);
+  await Promise.all(agents.map((agent) => admin("POST /api/v1/policies", { body: { source: `agent: ${agent}` } })));
+  for (const name of agents) await admin("POST /api/v1/keys", { body: { name, agents: [name] } });
+  const page = await signedIn("admin");
+  await page.goto("/settings/keys");
+  const rows = page.getByRole("table", { name: "Runtime keys" }).locator("tbody tr");
+  await expect(rows).toHaveCount(20);
+  await page.getByLabel("Search runtime keys").fill("FLEET-0");
+  await expect(rows).toHaveText([/fleet-0/]);
+
+  await page.getByRole("button", { name: "New key" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("Both ends");
+  for (const name of ["fleet-21", "fleet-0"]) {
+    await page.getByLabel("Search agents").fill(name);
+    await page.getByRole("checkbox", { name }).check();
+  }
+  await page.getByRole("button", { name: "Create key" }).click();
+  await page.getByRole("button", { name: "Done" }).click();
+  await expect(rows.first()).toContainText("fleet-0, fleet-21 in production");
 });
 
 test("a person makes a token and changes their password", async ({ server, signedIn }) => {
@@ -125,6 +149,9 @@ test("the palette and a pasted request id lead to their pages, and the theme is 
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 
   await expect(page.getByRole("button", { name: "Search" })).toBeVisible();
+  await page.getByRole("button", { name: "Search" }).press("Enter");
+  await page.getByRole("combobox").press("Escape");
+  await expect(page.getByRole("button", { name: "Search" })).toBeFocused();
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").fill("peop");
   await expect(page.getByRole("option", { name: "People", selected: true })).toBeVisible();

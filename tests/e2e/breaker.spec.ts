@@ -97,11 +97,11 @@ test("a runaway process climbs all three levels by itself, and an admin restores
   expect(events.findLast(({ type }) => type === "breaker").reason).toContain("The loop is fixed.");
 
   await test.step("the manual controls work from the phone", async () => {
-    await page.getByRole("button", { name: "Set a level" }).click();
+    await page.getByRole("button", { name: "Restrict", exact: true }).click();
     await dialog.getByLabel("Applies to").selectOption("One user");
     await dialog.getByLabel("User", { exact: true }).fill("looping");
     await dialog.getByLabel("Level", { exact: true }).selectOption("2");
-    await dialog.getByRole("button", { name: "Set the level" }).click();
+    await dialog.getByRole("button", { name: "Restrict" }).click();
     await expect.poll(() => rounds.at(-1)).toMatchObject({ read: "ran", refund: "breaker" });
 
     await page.goto("/requests/runaway");

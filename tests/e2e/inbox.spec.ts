@@ -209,3 +209,13 @@ test("keys on a desktop: move, approve, and reject with a note", async ({ server
   expect((await shop.decide("refund", { amount: 90 })).reason).toContain("Refunded already.");
   expect((await shop.decide("send_email", EMAIL)).outcome).toBe("allow");
 });
+
+test("a flood that fills a page of the list hides no other agent's request", async ({ server, admin, signedIn }) => {
+  const [rogue, other] = [await openShop(through(server, admin)), await openShop(through(server, admin))];
+  await Promise.all(Array.from({ length: 100 }, (_, n) => rogue.ask("refund", { amount: 100 + n })));
+  await other.ask("close_account", { customer: "behind the flood" });
+  const page = await signedIn("approver", PHONE);
+  await page.goto("/inbox");
+  await expect(page.getByRole("region", { name: /100 requests/ })).toBeVisible();
+  await expect(page.getByRole("article", { name: new RegExp(other.agent) })).toContainText("behind the flood");
+});

@@ -163,7 +163,7 @@ test("on a phone, a cell that someone else changes meanwhile is not overwritten 
 }) => {
   await publish(admin, "pocket");
   const page = await signedIn("author", { screen: "phone" });
-  await page.goto("/matrix?agents=pocket");
+  await page.goto("/matrix?agents=pocket&q=read_file");
   await cell(page, "read_file", "pocket").tap();
   await page.getByRole("radio", { name: "Low" }).tap();
   await setCells({ admin }, ["pocket"], ["read_file"], "deny");
@@ -264,7 +264,7 @@ test("a selection too large for one request reaches every agent, and is publishe
   expect(left.sort()).toEqual(["herd-3", ...agents.slice(6)].sort());
 });
 
-test("where a second person is needed, drafts reviewed together are proposed, and none goes live", async ({
+test("where a second person is needed, drafts are proposed together, and only someone else can publish them together", async ({
   signedIn,
   admin,
 }) => {
@@ -287,5 +287,24 @@ test("where a second person is needed, drafts reviewed together are proposed, an
   expect(proposed.map(({ agent }) => agent).sort()).toEqual(agents);
   for (const name of agents) {
     expect((await admin("GET /api/v1/agents/{name}/versions", { params: { name } })).items).toHaveLength(1);
+  }
+
+  await page.goto("/agents");
+  await expect(button(page, "Review proposal")).toHaveCount(2);
+  await expect(button(page, "Review all the proposals")).toBeHidden();
+  const second = await signedIn("admin");
+  await second.goto("/agents");
+  await button(second, "Review proposal").first().press("Enter");
+  await expect(region(second, "Wider")).toBeVisible();
+  // The focus must not start on Decline, where this would throw the proposal away.
+  await second.keyboard.press("Enter");
+  await second.keyboard.press("Escape");
+  await button(second, "Review all the proposals").click();
+  await expect(region(second, "Wider")).toContainText(/docs\.example.*For pair-1, pair-2/);
+  await button(second, "Publish 2 proposals").click();
+  await expect(second.getByText("2 proposals published to paired")).toBeVisible();
+  for (const name of agents) {
+    const published = await admin("GET /api/v1/agents/{name}/versions/{version}", { params: { name, version: 2 } });
+    expect(published.source).toContain("docs.example");
   }
 });

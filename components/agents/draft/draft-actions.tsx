@@ -30,7 +30,7 @@ export function DraftActions({ draft }: { draft: AgentDraft }) {
         {statusOf(draft)}
       </span>
       <EnvironmentSelect
-        className="max-md:w-32"
+        className="w-32 md:w-40"
         value={environment}
         onChange={(event) => whenSaved({ env: event.target.value })}
       />

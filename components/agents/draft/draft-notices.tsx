@@ -22,8 +22,12 @@ export function DraftNotices({ draft }: { draft: AgentDraft }) {
           title={`${conflict.updated_by ?? "Someone"} changed the same lines`}
           action={
             <div className="flex gap-2">
-              <Button onClick={() => session.resolve("theirs")}>Take theirs</Button>
-              <Button onClick={() => session.resolve("mine")}>Keep mine</Button>
+              <Button size="sm" onClick={() => session.resolve("theirs")}>
+                Take theirs
+              </Button>
+              <Button size="sm" onClick={() => session.resolve("mine")}>
+                Keep mine
+              </Button>
             </div>
           }
         >
@@ -39,7 +43,11 @@ export function DraftNotices({ draft }: { draft: AgentDraft }) {
         <ErrorCallout
           title="Your edits are not saved"
           error={draft.error}
-          action={<Button onClick={() => session.setSource(source)}>Try again</Button>}
+          action={
+            <Button size="sm" onClick={() => session.setSource(source)}>
+              Try again
+            </Button>
+          }
         />
       )}
       {saved.base_version !== saved.live_version && <Overtaken draft={draft} />}
@@ -55,7 +63,7 @@ function LiveElsewhere({ draft: { agent, environment } }: { draft: AgentDraft })
     <Callout
       title={`${agent} has no policy in ${environment}`}
       action={elsewhere.map(({ environment: env }) => (
-        <ButtonLink key={env} href={studioPath(agent, { env })}>
+        <ButtonLink size="sm" key={env} href={studioPath(agent, { env })}>
           Open it in {env}
         </ButtonLink>
       ))}
@@ -84,7 +92,7 @@ function Overtaken({ draft: { agent, saved, session, readOnly } }: { draft: Agen
         title={`Version ${live_version} was published after this draft began`}
         action={
           !readOnly && (
-            <Button pending={takeIn.isPending} onClick={() => takeIn.mutate()}>
+            <Button size="sm" pending={takeIn.isPending} onClick={() => takeIn.mutate()}>
               Take in its changes
             </Button>
           )

@@ -11,6 +11,7 @@ import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNum
 import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from "react";
 import { cn } from "@/components/ui/cn";
 import { completePolicy } from "./completion";
+import { hangingIndent } from "./hanging-indent";
 import { theme } from "./theme";
 
 export interface LineNote {
@@ -69,6 +70,7 @@ export function YamlEditor({
         autocompletion({ override: [completePolicy], icons: false }),
         keymap.of([...completionKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorView.lineWrapping,
+        hangingIndent,
         EditorState.readOnly.of(readOnly),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ transactions, state }) => {

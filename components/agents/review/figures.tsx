@@ -1,4 +1,4 @@
-import { formatNumber } from "@/components/ui/format";
+import { formatNumber, plural } from "@/components/ui/format";
 import { StatTile } from "@/components/ui/stat-tile";
 import type { ReviewSoFar } from "@/lib/contracts/reviews";
 
@@ -15,11 +15,21 @@ export function Figures({ reviews, isCutShort }: { reviews: ReviewSoFar[]; isCut
   return (
     <div className="grid grid-cols-2 gap-2 md:grid-cols-4">
       <StatTile label="Gets wider" value={count("wider")} hint={`${formatNumber(count("narrower"))} narrower`} />
-      <StatTile label="Tests that pass" value={`${formatNumber(passing)} of ${formatNumber(tests)}`} />
+      <StatTile
+        label="Tests that pass"
+        value={tests > 0 ? `${formatNumber(passing)} of ${formatNumber(tests)}` : "–"}
+        hint={tests === 0 && "None are written"}
+      />
       <StatTile
         label="Decided differently"
         value={isReplayed ? sum(({ replay }) => replay && replay.wider + replay.narrower) : waiting}
-        hint={isReplayed && `of ${formatNumber(sum(({ replay }) => replay?.calls))} in 7 days`}
+        hint={
+          isReplayed &&
+          `of ${plural(
+            sum(({ replay }) => replay?.calls),
+            "call",
+          )} in 7 days`
+        }
       />
       <StatTile
         label="Approvals a day"

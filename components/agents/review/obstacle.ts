@@ -6,3 +6,5 @@ export function obstacleTo(review: ReviewSoFar, agent: string, baseVersion: numb
   if (baseVersion === undefined || baseVersion === review.live_version) return undefined;
   return `Version ${review.live_version} was published after this draft began. Take in its changes on the agent's page first.`;
 }
+
+export const OVERTAKEN_PROPOSAL = "Another version has gone live since, so this must be proposed again.";

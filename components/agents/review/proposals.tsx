@@ -6,31 +6,77 @@ import { useCan, useViewer } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
+import { plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { toast } from "@/components/ui/toast";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Proposal } from "@/lib/contracts/agents";
+import { OVERTAKEN_PROPOSAL } from "./obstacle";
 import { isPublishable, ReviewBody } from "./review-body";
+import { BatchDialog } from "./together/batch-dialog";
+import { type Batch, proposalBatch } from "./together/batches";
 import { useReview } from "./use-review";
 
 /** The proposals that wait for a second person: one agent's, or everyone's. */
 export function Proposals({ agent }: { agent?: string }) {
-  const waiting = useProposals().data?.items.filter((proposal) => agent === undefined || proposal.agent === agent);
+  const waiting =
+    useProposals().data?.items.filter((proposal) => agent === undefined || proposal.agent === agent) ?? [];
+  const [shown, more] = useFirstFew(waiting, 2, 20);
   const [openId, setOpenId] = useState<string>();
   return (
     <>
-      {waiting?.map((proposal) => (
+      <Together proposals={waiting} />
+      {shown.map((proposal) => (
         <Callout
           key={proposal.id}
           tone="accent"
           title={`${proposal.proposed_by} proposes a change to ${proposal.agent} in ${proposal.environment}`}
-          action={<Button onClick={() => setOpenId(proposal.id)}>Review proposal</Button>}
+          action={
+            <Button size="sm" onClick={() => setOpenId(proposal.id)}>
+              Review proposal
+            </Button>
+          }
         >
           {proposal.message && <VisibleText text={`${proposal.message} · `} />}
           <RelativeTime time={proposal.proposed_at} className="text-muted" />
         </Callout>
       ))}
+      {more}
       {openId && <OpenProposal id={openId} onClose={() => setOpenId(undefined)} />}
+    </>
+  );
+}
+
+/** Offers one review wherever the viewer could publish for several agents. */
+function Together({ proposals }: { proposals: Proposal[] }) {
+  const { email } = useViewer();
+  const [open, setOpen] = useState<Batch>();
+  if (!useCan("agents.write")) return null;
+  const ofOthers = proposals.filter(({ proposed_by }) => proposed_by !== email);
+  const batches = [...new Set(ofOthers.map(({ environment }) => environment))].map((name) =>
+    proposalBatch(
+      name,
+      ofOthers.filter(({ environment }) => environment === name),
+    ),
+  );
+  return (
+    <>
+      {batches
+        .filter(({ agents }) => agents.length > 1)
+        .map((batch) => (
+          <Callout
+            key={batch.environment}
+            tone="accent"
+            title={`Changes to ${plural(batch.agents.length, "agent")} in ${batch.environment} wait for a second person`}
+            action={
+              <Button size="sm" onClick={() => setOpen(batch)}>
+                Review all the proposals
+              </Button>
+            }
+          />
+        ))}
+      {open && <BatchDialog batch={open} onClose={() => setOpen(undefined)} />}
     </>
   );
 }
@@ -82,13 +128,7 @@ function ProposalDialog({ proposal, onClose }: { proposal: Proposal & { source: 
         )
       }
     >
-      {isOvertaken && (
-        <Callout
-          tone="danger"
-          className="mb-4"
-          title="Another version has gone live since, so this must be proposed again."
-        />
-      )}
+      {isOvertaken && <Callout tone="danger" className="mb-4" title={OVERTAKEN_PROPOSAL} />}
       <ReviewBody {...state} />
     </Dialog>
   );

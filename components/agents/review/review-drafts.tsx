@@ -4,6 +4,7 @@ import { lazy, Suspense, useState } from "react";
 import { useDraftText } from "@/components/agents/queries";
 import { Dialog } from "@/components/ui/dialog";
 import { QueryState } from "@/components/ui/query-state";
+import { draftBatch } from "./together/batches";
 
 const ReviewDialog = lazy(async () => ({ default: (await import("./review-dialog")).ReviewDialog }));
 const BatchDialog = lazy(async () => ({ default: (await import("./together/batch-dialog")).BatchDialog }));
@@ -20,7 +21,7 @@ export function ReviewDrafts({ environment, onClose, ...given }: ReviewDraftsPro
       {agents.length === 1 ? (
         <OneDraft environment={environment} agent={first} onClose={onClose} />
       ) : (
-        <BatchDialog environment={environment} agents={agents} onClose={onClose} />
+        <BatchDialog batch={draftBatch(environment, agents)} onClose={onClose} />
       )}
     </Suspense>
   );

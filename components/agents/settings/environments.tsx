@@ -3,6 +3,7 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { PAGE_DEFAULTS } from "@/components/agents/paths";
+import { useEnvironmentList } from "@/components/api/environments";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Switch } from "@/components/ui/checkbox";
@@ -13,7 +14,7 @@ import { Input } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { toast } from "@/components/ui/toast";
-import { useAddEnvironment, useEnvironmentList, useRemoveEnvironment, useSecondPerson } from "./queries";
+import { useAddEnvironment, useRemoveEnvironment, useSecondPerson } from "./queries";
 
 export function Environments() {
   const [adding, setAdding] = useState(false);
@@ -81,7 +82,7 @@ function EnvironmentRow({ name, agents, second_person }: { name: string; agents:
           <span className="whitespace-nowrap text-muted">{second_person ? "Needed" : "Not needed"}</span>
         </div>
       </Td>
-      <Td className="text-right">
+      <Td className="py-0 text-right">
         {agents === 0 && name !== PAGE_DEFAULTS.env && (
           <Button variant="ghost" size="icon" aria-label={`Remove ${name}`} onClick={() => setRemoving(true)}>
             <Trash2 />

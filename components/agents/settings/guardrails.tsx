@@ -84,7 +84,11 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
           tone="warning"
           title="Some of the shipped guardrails are missing"
           action={
-            !readOnly && <Button onClick={() => setEdited({ revision, guardrails: shipped })}>Put them back</Button>
+            !readOnly && (
+              <Button size="sm" onClick={() => setEdited({ revision, guardrails: shipped })}>
+                Put them back
+              </Button>
+            )
           }
         >
           They keep agents from secret files, from Gatehouse's own state, and from the settings that switch its checks
@@ -99,11 +103,10 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
               <Field key={tier} label={label} error={errorAt(table, tier)}>
                 <Textarea
                   readOnly={readOnly}
-                  wrap="off"
                   spellCheck={false}
                   autoCapitalize="none"
                   rows={Math.max(guardrails[table]?.[tier]?.length ?? 0, 2)}
-                  className="field-sizing-content min-h-14 font-mono md:text-xs md:leading-5"
+                  className="field-sizing-content min-h-14 break-all font-mono [text-indent:2ch_hanging_each-line] md:text-xs md:leading-5"
                   value={guardrails[table]?.[tier]?.join("\n") ?? ""}
                   onChange={({ target }) =>
                     setEdited({

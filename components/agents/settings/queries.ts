@@ -6,9 +6,6 @@ function useSettingsChange<Input, Result>(mutationFn: (input: Input) => Promise<
   return useMutation({ mutationFn, meta: { topics: ["agents"] } });
 }
 
-export const useEnvironmentList = () =>
-  useQuery({ queryKey: ["agents", "environments"], queryFn: () => api("GET /api/v1/environments") });
-
 export const useAddEnvironment = () =>
   useSettingsChange((name: string) => api("POST /api/v1/environments", { body: { name } }));
 

@@ -34,7 +34,7 @@ export function VersionView(props: VersionProps) {
     <Page>
       <PageHeader
         back={{ href: studioPath(agent, { env: environment, tab: "versions" }), label: "All versions" }}
-        title={`${agent}, version ${version}`}
+        title={`Version ${version} of ${agent}`}
         badges={<LiveBadges agent={agent} version={version} />}
         actions={query.data && <VersionActions {...props} source={query.data.source} />}
       />

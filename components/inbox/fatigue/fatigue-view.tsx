@@ -4,13 +4,15 @@ import { Gauge, TriangleAlert } from "lucide-react";
 import { useCan } from "@/components/api/viewer";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { formatDuration, formatPercent } from "@/components/ui/format";
+import { formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
 import { Segmented } from "@/components/ui/segmented";
 import { StatTile } from "@/components/ui/stat-tile";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { TierBadge } from "@/components/ui/tier-badge";
+import { useFirstFew } from "@/components/ui/use-first-few";
+import { useSearchedList } from "@/components/ui/use-searched-list";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Fatigue, RuleFatigue } from "@/lib/contracts/approval-fatigue";
@@ -52,7 +54,7 @@ export function FatigueView() {
               <StatTile
                 label="Answered"
                 value={answered(fatigue)}
-                hint={`${fatigue.rejected} rejected, ${fatigue.edited} edited`}
+                hint={`${formatNumber(fatigue.rejected)} rejected, ${formatNumber(fatigue.edited)} edited`}
               />
               <StatTile label="Approval rate" value={rate(fatigue)} />
               <StatTile
@@ -62,7 +64,7 @@ export function FatigueView() {
               />
               <StatTile label="Expired unanswered" value={fatigue.unanswered} />
             </div>
-            {fatigue.rules.map((rule) => rule.suggestion && <Suggestion key={keyOf(rule)} rule={rule} />)}
+            <Suggestions rules={fatigue.rules} />
             <Rules rules={fatigue.rules} />
             <Approvers approvers={fatigue.approvers} />
           </>
@@ -107,14 +109,32 @@ function TallyCells({ tally }: { tally: Tally }) {
   );
 }
 
+function Suggestions({ rules }: Pick<Fatigue, "rules">) {
+  const [shown, more] = useFirstFew(
+    rules.filter(({ suggestion }) => suggestion),
+    3,
+    20,
+  );
+  return (
+    <>
+      {shown.map((rule) => (
+        <Suggestion key={keyOf(rule)} rule={rule} />
+      ))}
+      {more}
+    </>
+  );
+}
+
 function Rules({ rules }: Pick<Fatigue, "rules">) {
+  const { shown, search, rest } = useSearchedList(rules, { of: "rules", textsOf: (rule) => [keyOf(rule)], first: 10 });
   return (
     <Card>
       <CardHeader title="By rule" description="Those that ask most come first." />
+      {search}
       <Table label="Answers by rule">
         <TallyHead first="Rule" />
         <tbody>
-          {rules.map((rule) => (
+          {shown.map((rule) => (
             <Tr key={keyOf(rule)}>
               <Td className="py-2">
                 <VisibleText text={rule.tool} className="mr-2 font-medium" />
@@ -129,18 +149,24 @@ function Rules({ rules }: Pick<Fatigue, "rules">) {
           ))}
         </tbody>
       </Table>
+      {rules.length > 0 && rest}
     </Card>
   );
 }
 
 function Approvers({ approvers }: Pick<Fatigue, "approvers">) {
+  const [shown, more] = useFirstFew(
+    approvers.toSorted((a, b) => b.signs.length - a.signs.length),
+    20,
+    100,
+  );
   return (
     <Card>
       <CardHeader title="By approver" description="A sign of rubber-stamping invites a look. It proves nothing." />
       <Table label="Answers by approver">
         <TallyHead first="Approver" />
         <tbody>
-          {approvers.map((approver) => (
+          {shown.map((approver) => (
             <Tr key={approver.email}>
               <Td className="wrap-anywhere py-2">
                 <span className="font-medium">{approver.email}</span>
@@ -156,6 +182,7 @@ function Approvers({ approvers }: Pick<Fatigue, "approvers">) {
           ))}
         </tbody>
       </Table>
+      {more}
     </Card>
   );
 }

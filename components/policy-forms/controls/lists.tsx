@@ -4,7 +4,9 @@ import { Plus, X } from "lucide-react";
 import { useId, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
+import { formatNumber } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
+import { Suggestions } from "@/components/ui/suggestions";
 import { VisibleText } from "@/components/ui/visible-text";
 import { textFor } from "./values";
 
@@ -62,35 +64,38 @@ export function Adder({ label, placeholder, suggestions, onAdd, action, pending 
   );
 }
 
-export function Suggestions({ id, values }: { id: string; values: readonly unknown[] }) {
-  return (
-    <datalist id={id}>
-      {values.map((value, index) => (
-        <option key={index} value={textFor(value)} />
-      ))}
-    </datalist>
-  );
-}
-
 type ListProps = { items: unknown[]; onChange: (items: unknown[]) => void };
 type ChipListProps = ListProps & { label?: string; example?: string; parse?: (text: string) => unknown };
 
+const CHIPS_AT_FIRST = 20;
+
 export function ChipList({ label, example, items, onChange, parse = String }: ChipListProps) {
+  // A list that starts short stays whole as it grows.
+  const [isWhole, setWhole] = useState(items.length <= 1.5 * CHIPS_AT_FIRST);
+  const shown = isWhole ? items : items.slice(0, CHIPS_AT_FIRST);
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       <Adder
         label={label}
         placeholder={example ? `${example}, then Enter` : "Type, then press Enter"}
-        onAdd={(texts) => onChange([...new Set([...items, ...texts.map((text) => parse(text))])])}
+        onAdd={(texts) => {
+          setWhole(true);
+          onChange([...new Set([...items, ...texts.map((text) => parse(text))])]);
+        }}
       />
       <ul className="flex flex-wrap gap-1.5 empty:hidden">
-        {items.map((item, index) => (
+        {shown.map((item, index) => (
           <li key={index} className="flex min-w-0 items-center rounded-md border bg-surface pl-2 font-mono text-xs">
             <VisibleText text={textFor(item)} />
             <RemoveButton what={textFor(item)} onClick={() => onChange(items.toSpliced(index, 1))} />
           </li>
         ))}
       </ul>
+      {shown.length < items.length && (
+        <Button size="sm" className="self-start" onClick={() => setWhole(true)}>
+          Show all {formatNumber(items.length)}
+        </Button>
+      )}
     </div>
   );
 }

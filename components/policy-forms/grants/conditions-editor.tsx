@@ -98,7 +98,7 @@ function ConditionEditor({ argument, condition, purpose, at, onChange }: Conditi
 
   return (
     <fieldset aria-label={`Condition on ${path}`} className="flex min-w-0 flex-col gap-2 rounded-lg bg-subtle p-2.5">
-      <div className="flex items-start gap-2">
+      <div className="flex items-center gap-2">
         <div className="min-w-0 flex-1">
           <VisibleText text={path} className="font-medium font-mono" />
           {inList && <span className="ml-2 text-muted text-xs">each item</span>}

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useId } from "react";
-import { CheckList, ChipList, Choice, Suggestions } from "@/components/policy-forms/controls/lists";
+import { CheckList, ChipList, Choice } from "@/components/policy-forms/controls/lists";
 import { useProblem } from "@/components/policy-forms/controls/problems";
 import { TypedText } from "@/components/policy-forms/controls/typed-text";
 import {
@@ -14,6 +14,7 @@ import {
 } from "@/components/policy-forms/controls/values";
 import { Button } from "@/components/ui/button";
 import { Field, FieldGroup } from "@/components/ui/field";
+import { Suggestions } from "@/components/ui/suggestions";
 import type { JsonObject } from "@/lib/policy/json";
 import type { DocumentPath } from "@/lib/policy/rule-path";
 import { choicesOf, exampleFor, isText, typesOf } from "./shapes";
@@ -58,7 +59,7 @@ export function Single({ schema, label, at, value, onChange }: SchemaFieldProps)
           onChange={(text) => onChange(text === "" ? undefined : parse(text))}
         />
       )}
-      {examples.length > 0 && <Suggestions id={listId} values={examples} />}
+      {examples.length > 0 && <Suggestions id={listId} values={examples.map(textFor)} />}
     </Field>
   );
 }

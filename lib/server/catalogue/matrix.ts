@@ -10,6 +10,7 @@ import type { Services } from "@/lib/server/services";
 import { WITHOUT_DEFINITIONS } from "./definitions";
 import { type AgentOutline, outlinesIn } from "./outlines";
 
+const BUILT_IN = "Built in";
 /** The other built-in tools get a row once an agent lists them. */
 const ALWAYS_SHOWN = ["run_command", "read_file", "write_file", "list_files", "http_request"];
 
@@ -45,7 +46,7 @@ export async function readMatrix(services: Services, environment: string): Promi
 async function toolRows({ db }: Services, outlines: AgentOutline[]): Promise<MatrixTool[]> {
   const rows = new Map<string, MatrixTool>();
   const plainRow = (name: string, group?: string | null): MatrixTool => {
-    const fallback = own(BUILT_IN_TOOLS, name) ? "Built in" : /^([^/]+)\//.exec(name)?.[1];
+    const fallback = own(BUILT_IN_TOOLS, name) ? BUILT_IN : /^([^/]+)\//.exec(name)?.[1];
     const shown = group ?? fallback ?? "Other";
     return { name, group: shown, sensitive: false, triage: null, waiting: false, grantable: true };
   };
@@ -66,7 +67,9 @@ async function toolRows({ db }: Services, outlines: AgentOutline[]): Promise<Mat
   }
   const { compare } = new Intl.Collator("en", { numeric: true });
   const order = (a: string, b: string) => compare(a, b) || Number(a > b) - Number(a < b);
-  return [...rows.values()].sort((a, b) => order(a.group, b.group) || order(a.name, b.name));
+  // One coding agent brings dozens of built-in tools, which would push everyone else's off the first screen.
+  const rank = ({ group }: MatrixTool) => Number(group === BUILT_IN);
+  return [...rows.values()].sort((a, b) => rank(a) - rank(b) || order(a.group, b.group) || order(a.name, b.name));
 }
 
 export const exportMatrix: Handler<"GET /api/v1/matrix/export"> = async (

@@ -13,6 +13,18 @@ test.each([
   expect(sentenceOf({ agent: "ops", tool: "t", status: "pending", args, kinds }).flat().join("")).toBe(sentence);
 });
 
+test("the sentence does not give an approver's edit as the agent's wish", () => {
+  const edited = {
+    agent: "ops",
+    tool: "t",
+    status: "approved",
+    args: { amount: 9 },
+    edited_args: { amount: 5 },
+    kinds: {},
+  };
+  expect(sentenceOf(edited).flat().join("")).toBe("ops's call was edited to use t for 5");
+});
+
 test("typing keeps each argument's type and line ends, and leaves the rest alone", () => {
   const original = { amount: 9, id: "7", text: "a\r\nb", cc: ["x"], raw: "a\rb" };
   expect(applyTyped(original, { amount: " ５ ", id: "8", text: "a\nc", cc: null })).toEqual({

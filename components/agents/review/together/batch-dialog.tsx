@@ -1,13 +1,11 @@
 "use client";
 
 import { type KeyboardEvent, useCallback, useState } from "react";
-import { publishReviewed } from "@/components/agents/queries";
 import { Changes } from "@/components/agents/review/changes";
 import { Figures } from "@/components/agents/review/figures";
 import { MessageInput } from "@/components/agents/review/message-input";
 import { ReviewBody } from "@/components/agents/review/review-body";
 import { Section } from "@/components/agents/review/section";
-import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -16,15 +14,33 @@ import { Dialog } from "@/components/ui/dialog";
 import { textOf } from "@/components/ui/form";
 import { formatNumber, plural } from "@/components/ui/format";
 import { toast } from "@/components/ui/toast";
+import { useFirstFew } from "@/components/ui/use-first-few";
+import type { Batch } from "./batches";
 import { DraftRow } from "./draft-row";
-import { isWaiting, type ReviewedDraft, readyReviews, sharedChanges, whyBlocked } from "./reviewed-drafts";
+import { isWaiting, type ReviewedDraft, readyReviews, sharedChanges, whyBlocked, worstFirst } from "./reviewed-drafts";
 import { useBatch } from "./use-batch";
 
-type BatchDialogProps = { environment: string; agents: string[]; onClose: () => void };
+const WORDS = {
+  draft: {
+    heading: "Drafts",
+    drop: "Discard",
+    dropped: "discarded",
+    loss: "Everyone's unpublished edits to the ticked drafts are lost.",
+  },
+  proposal: {
+    heading: "Proposals",
+    drop: "Decline",
+    dropped: "declined",
+    loss: "The ticked ones would have to be proposed again.",
+  },
+};
 
-/** One review for many drafts. Each is still published by itself, so one that is refused holds up no other. */
-export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) {
-  const { drafts, settle } = useBatch(environment, agents);
+/** One review for many texts. Each is still published by itself, so one that is refused holds up no other. */
+export function BatchDialog({ batch, onClose }: { batch: Batch; onClose: () => void }) {
+  const { of, environment } = batch;
+  const words = WORDS[of];
+  const { drafts, settle } = useBatch(batch);
+  const [listed, more] = useFirstFew(worstFirst(drafts), 25, 100);
   const [leftOut, setLeftOut] = useState(new Set<string>());
   const [opened, setOpened] = useState<ReviewedDraft>();
   const [discarding, setDiscarding] = useState(false);
@@ -40,11 +56,11 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
   const blocked = drafts.filter(whyBlocked);
   const waiting = drafts.filter(isWaiting).length;
   const isBusy = waiting > 0 || settle.isPending;
-  const proposes = drafts.some(({ review }) => review?.second_person);
+  const proposes = of === "draft" && drafts.some(({ review }) => review?.second_person);
 
   async function finish(some: ReviewedDraft[], act: (draft: ReviewedDraft) => unknown, outcome: string) {
     const done = await settle.mutateAsync({ chosen: some, act });
-    if (done > 0) toast.success(`${plural(done, "draft")} ${outcome}`);
+    if (done > 0) toast.success(`${plural(done, of)} ${outcome}`);
     if (done === drafts.length) onClose();
   }
 
@@ -52,15 +68,14 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
     const message = textOf(values, "message");
     return finish(
       chosen.filter((draft) => !whyBlocked(draft)),
-      ({ review }) => review && publishReviewed({ review, message }),
+      ({ candidate, review }) => review && candidate?.publish(review, message),
       proposes ? "proposed" : `published to ${environment}`,
     );
   }
 
-  async function discard({ agent, draft, error }: ReviewedDraft) {
-    if (!draft) throw error;
-    const query = { revision: draft.revision };
-    await api("DELETE /api/v1/drafts/{environment}/{agent}", { params: { environment, agent }, query });
+  function drop({ candidate, error }: ReviewedDraft) {
+    if (!candidate) throw error;
+    return candidate.drop();
   }
 
   return (
@@ -68,17 +83,17 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
       open
       onOpenChange={onClose}
       size="large"
-      title={`Publish drafts to ${environment}`}
+      title={`Publish ${of}s to ${environment}`}
       description={`Each is compared with its live version.${proposes ? " A second person must publish them." : ""}`}
       onSubmit={publish}
       footer={
-        <div className="flex w-full flex-wrap gap-2 max-md:*:grow">
-          <MessageInput />
+        <div className="flex w-full flex-wrap justify-end gap-2 max-md:*:grow">
+          {of === "draft" && <MessageInput />}
           <Button disabled={isBusy || chosen.length === 0} onClick={() => setDiscarding(true)}>
-            Discard…
+            {words.drop}…
           </Button>
           <Button type="submit" variant="primary" disabled={isBusy || ready.length === 0} pending={settle.isPending}>
-            {proposes ? "Propose" : "Publish"} {plural(ready.length, "draft")}
+            {proposes ? "Propose" : "Publish"} {plural(ready.length, of)}
           </Button>
         </div>
       }
@@ -90,9 +105,11 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
             <progress value={drafts.length - waiting} max={drafts.length} className="mt-1.5 block" />
           </label>
         )}
-        {settle.isPending && <Callout role="status">Keep this tab open until it is done.</Callout>}
+        {settle.isPending && (
+          <Callout role="status">{plural(chosen.length, of)} to go. Keep this tab open until it is done.</Callout>
+        )}
         {blocked.length > 0 && (
-          <Callout tone="danger" title={`${plural(blocked.length, "draft")} can't be published`}>
+          <Callout tone="danger" title={`${plural(blocked.length, of)} can't be published`}>
             The list below says why. What is live for {blocked.length === 1 ? "that agent" : "those agents"} stays live.
           </Callout>
         )}
@@ -102,7 +119,7 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
             <Changes changes={sharedChanges(ready)} />
           </>
         )}
-        <Section title="Drafts" badge={drafts.length}>
+        <Section title={words.heading} badge={drafts.length}>
           <fieldset disabled={settle.isPending} onKeyDown={ignoreEnterOnTicks} className="min-w-0 rounded-lg border">
             <Checkbox
               label="Include all"
@@ -111,7 +128,7 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
               onChange={({ target }) => setLeftOut(new Set(target.checked ? [] : drafts.map(({ agent }) => agent)))}
             />
             <ul className="divide-y">
-              {[...blocked, ...drafts.filter((draft) => !whyBlocked(draft))].map((draft) => (
+              {listed.map((draft) => (
                 <DraftRow
                   key={draft.agent}
                   reviewed={draft}
@@ -122,22 +139,23 @@ export function BatchDialog({ environment, agents, onClose }: BatchDialogProps) 
                 />
               ))}
             </ul>
+            {more}
           </fieldset>
         </Section>
       </div>
       {opened && (
-        <Dialog open onOpenChange={() => setOpened(undefined)} size="large" title={`The draft of ${opened.agent}`}>
+        <Dialog open onOpenChange={() => setOpened(undefined)} size="large" title={`The ${of} of ${opened.agent}`}>
           <ReviewBody review={opened.review} error={opened.error} />
         </Dialog>
       )}
       <ConfirmDialog
         open={discarding}
         onOpenChange={setDiscarding}
-        title={`Discard ${plural(chosen.length, "draft")}?`}
-        description={`Everyone's unpublished edits to the ticked drafts in ${environment} are lost. What is live stays live.`}
-        confirmLabel="Discard"
+        title={`${words.drop} ${plural(chosen.length, of)}?`}
+        description={`${words.loss} What is live stays live.`}
+        confirmLabel={words.drop}
         danger
-        onConfirm={() => finish(chosen, discard, "discarded")}
+        onConfirm={() => finish(chosen, drop, words.dropped)}
       />
     </Dialog>
   );

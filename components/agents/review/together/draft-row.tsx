@@ -19,7 +19,7 @@ type DraftRowProps = {
 };
 
 export const DraftRow = memo(function DraftRow({ reviewed, environment, isChosen, onToggle, onOpen }: DraftRowProps) {
-  const { agent, draft, review } = reviewed;
+  const { agent, candidate, review } = reviewed;
   const blocked = whyBlocked(reviewed);
   return (
     <li aria-label={agent} className="flex items-center gap-3 py-2 pr-2 pl-3">
@@ -33,7 +33,7 @@ export const DraftRow = memo(function DraftRow({ reviewed, environment, isChosen
         </div>
         {isWaiting(reviewed) && <Skeleton className="w-40" />}
         {blocked && <VisibleText text={blocked} className="block text-deny text-xs" />}
-        {!blocked && draft?.updated_by && <p className="text-muted text-xs">Last edited by {draft.updated_by}</p>}
+        {!blocked && candidate?.origin && <VisibleText text={candidate.origin} className="block text-muted text-xs" />}
       </div>
       <Button
         size="sm"

@@ -1,14 +1,13 @@
 import type { SharedChange } from "@/components/agents/review/changes";
-import { obstacleTo } from "@/components/agents/review/obstacle";
 import { errorMessage } from "@/components/ui/callout";
 import { plural } from "@/components/ui/format";
-import type { Draft } from "@/lib/contracts/drafts";
 import type { Review } from "@/lib/contracts/reviews";
+import type { Candidate } from "./batches";
 
 /** It has neither `review` nor `error` while it waits its turn. */
 export interface ReviewedDraft {
   agent: string;
-  draft?: Draft;
+  candidate?: Candidate;
   review?: Review;
   error?: unknown;
   /** Why the server refused to publish or discard it. */
@@ -17,12 +16,19 @@ export interface ReviewedDraft {
 
 export const isWaiting = ({ review, error }: ReviewedDraft) => !review && !error;
 
-export function whyBlocked({ agent, draft, review, error, refusal }: ReviewedDraft): string | undefined {
+export function whyBlocked({ candidate, review, error, refusal }: ReviewedDraft): string | undefined {
   if (error) return errorMessage(error);
   if (!review) return undefined;
   const { length: failing } = review.tests.failures;
   if (failing > 0) return `${plural(failing, "test fails", "tests fail")}.`;
-  return obstacleTo(review, agent, draft?.base_version) ?? refusal;
+  return candidate?.obstacle(review) ?? refusal;
+}
+
+/** Those that can't be published come first, then those that let a drill through. */
+export function worstFirst(drafts: ReviewedDraft[]): ReviewedDraft[] {
+  const concern = (draft: ReviewedDraft) =>
+    whyBlocked(draft) ? 2 : draft.review?.drills.open.some((drill) => drill.is_new) ? 1 : 0;
+  return drafts.toSorted((a, b) => concern(b) - concern(a));
 }
 
 export const readyReviews = (drafts: ReviewedDraft[]): Review[] =>

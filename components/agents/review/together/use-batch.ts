@@ -2,6 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api } from "@/components/api/client";
 import { errorMessage } from "@/components/ui/callout";
+import { compareNames } from "@/components/ui/search";
+import type { Batch } from "./batches";
 import type { ReviewedDraft } from "./reviewed-drafts";
 
 /** A browser has six connections to a server, and the rest of the page needs some. */
@@ -15,11 +17,16 @@ async function inTurns<Item>(items: Item[], work: (item: Item) => Promise<void>)
   await Promise.all(Array.from({ length: AT_ONCE }, worker));
 }
 
-async function reviewDraft(environment: string, agent: string, signal: AbortSignal): Promise<ReviewedDraft> {
+async function reviewDraft(
+  { of, environment, read }: Batch,
+  agent: string,
+  signal: AbortSignal,
+): Promise<ReviewedDraft> {
   const reviewed: ReviewedDraft = { agent };
   try {
-    reviewed.draft = await api("GET /api/v1/drafts/{environment}/{agent}", { params: { environment, agent }, signal });
-    const body = { source: reviewed.draft.source, environment };
+    reviewed.candidate = await read(agent, signal);
+    // A proposal goes live as it stands, so the catalogue must add nothing to it.
+    const body = { source: reviewed.candidate.source, environment, pin: of === "draft" };
     reviewed.review = await api("POST /api/v1/policies/review", { body, signal });
   } catch (error) {
     reviewed.error = error;
@@ -27,20 +34,21 @@ async function reviewDraft(environment: string, agent: string, signal: AbortSign
   return reviewed;
 }
 
-/** Reviews these agents' drafts as they stand now. Later edits are no part of it, unless `agents` is replaced. */
-export function useBatch(environment: string, agents: string[]) {
-  const [drafts, setDrafts] = useState<ReviewedDraft[]>(() => agents.map((agent) => ({ agent })));
+/** Reviews the texts as they stand now. Later edits are no part of it. */
+export function useBatch(given: Batch) {
+  const [batch] = useState(() => ({ ...given, agents: given.agents.toSorted(compareNames) }));
+  const [drafts, setDrafts] = useState<ReviewedDraft[]>(() => batch.agents.map((agent) => ({ agent })));
   const replace = (next: ReviewedDraft) =>
     setDrafts((all) => all.map((one) => (one.agent === next.agent ? next : one)));
 
   useEffect(() => {
     const leaving = new AbortController();
-    inTurns(agents, async (agent) => {
-      const reviewed = await reviewDraft(environment, agent, leaving.signal);
+    inTurns(batch.agents, async (agent) => {
+      const reviewed = await reviewDraft(batch, agent, leaving.signal);
       if (!leaving.signal.aborted) replace(reviewed);
     });
     return () => leaving.abort();
-  }, [environment, agents]);
+  }, [batch]);
 
   /** A draft that `act` is done with leaves the batch; one that it fails on stays, with the reason. Gives the number done. */
   const settle = useMutation({
