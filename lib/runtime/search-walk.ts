@@ -9,6 +9,8 @@ const MAX_SEARCHED_FILES = 250_000;
 const PLAIN_GLOB = /^[\w.*/@+-]+$/;
 /** ripgrep ranks these above .gitignore, so they can bring a file back. */
 const OVERRIDING_FILES = [".ignore", ".rgignore"];
+/** What Git and ripgrep, or two versions of ripgrep, read differently: braces, odd spaces, a byte-order mark, rare classes. */
+const DISPUTED = /[{}]|[^\S ]|\*{3}|\[(?!(?:\w-\w|[\w.])+\])/;
 
 /** The .gitignore files in force, innermost first. Undefined outside a repository, where they don't count. */
 type Rules = { folder: string; patterns: Ignore }[] | undefined;
@@ -82,10 +84,15 @@ function within(visit: Visit, path: string): Visit {
 function enter(folder: string, visit: Visit, holds: (name: string) => boolean, isAbove = false): Visit {
   if (visit.isOverridden) return visit;
   const linesOf = (name: string) => (holds(name) ? readFileSync(join(folder, name), "utf8").split(/\r?\n/) : []);
-  if (OVERRIDING_FILES.flatMap(linesOf).some((line) => line.startsWith("!"))) return { rules: [], isOverridden: true };
+  const written = linesOf(".gitignore");
+  // ripgrep stops reading at a line that is not UTF-8.
+  const end = written.findIndex((line) => line.includes("\uFFFD"));
+  const isSure = (line: string, at: number) => (end < 0 || at < end) && !DISPUTED.test(line);
+  const doubtful = [...OVERRIDING_FILES.flatMap(linesOf), ...written.filter((line, at) => !isSure(line, at))];
+  if (doubtful.some((line) => line.trimStart().startsWith("!"))) return { rules: [], isOverridden: true };
   const rules = holds(".git") ? [] : visit.rules;
   // Some versions of ripgrep miss a pattern with a slash when it comes from above the searched folder.
-  const lines = linesOf(".gitignore").filter((line) => !isAbove || line.startsWith("!") || !/\/./.test(line));
+  const lines = written.filter(isSure).filter((line) => !isAbove || line.startsWith("!") || !/\/./.test(line));
   if (!rules || lines.length === 0) return { rules, isOverridden: false };
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
   return { rules: [{ folder, patterns }, ...rules], isOverridden: false };

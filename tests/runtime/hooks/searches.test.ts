@@ -42,6 +42,11 @@ test
     ["rg --hidden needle", { ".gitignore": "node_modules\n" }],
     ["rg needle", { ".gitignore": "node_modules\n!.env\n" }],
     ["rg needle", { ".ignore": "!.env\n" }],
+    ["rg --hidden needle", { ".gitignore": Buffer.from("node_modules\n# Clés\n.env\n", "latin1") }],
+    ["rg needle", { ".gitignore": "node_modules\n.env\n!.env\t\n" }],
+    ["rg needle", { ".gitignore": "node_modules\n.env\n!{.env,a}\n" }],
+    ["rg --hidden needle", { ".gitignore": "node_modules\n.[[:alpha:]]nv\n" }],
+    ["rg --hidden needle", { ".gitignore": "# Keys\r\nnode_modules\r\n.[Ee]n[a-z]\r\n" }],
     ["rg needle", { "src/.gitignore": "!dist\n", "src/dist/a.pem": HUSH }],
     ["rg --hidden needle", { "src/.git/HEAD": "", "src/.env": HUSH }],
     ["rg --hidden needle src", { "src/.env": HUSH }],
@@ -64,6 +69,11 @@ test
   const isExposed = printed(command, project).includes("hush");
   expect(tier).toBe(isExposed ? "medium" : "low");
 });
+
+test.each([{ ".ignore": "\uFEFF!.env\n" }, { ".gitignore": "\uFEFF.env\nnode_modules\n" }])(
+  "a line after a byte-order mark is read for the worse, as versions of ripgrep differ: %j",
+  (files) => expect(tierOf(makeProject(files), "Bash", { command: "rg --hidden needle" })).toBe("medium"),
+);
 
 test.each([
   ["Grep", {}, "low"],
