@@ -2,10 +2,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Gatehouse } from "@/lib/runtime/gatehouse";
-import { ifPresent } from "@/lib/runtime/real-path";
 import { Task } from "@/lib/runtime/task";
 import { codeOf, putPinned, readPinned } from "./pinned";
-import { backupFile, digestOf, saveRecord, type WriteRecord, writesFolder } from "./write-record";
+import { backupFile, digestOf, readRecord, saveRecord, type WriteRecord, writesFolder } from "./write-record";
 
 const LOCK_IS_STALE_MS = 30_000;
 
@@ -26,7 +25,7 @@ export function listWrites(gatehouse: Gatehouse, { requestId, writeId }: WriteSe
   if (!folder) return [];
   return readdirSync(folder)
     .filter((name) => (writeId === undefined ? name.endsWith(".json") : name === `${writeId}.json`))
-    .flatMap((name) => ifPresent(() => JSON.parse(readFileSync(join(folder, name), "utf8")) as WriteRecord) ?? [])
+    .flatMap((name) => readRecord(join(folder, name)) ?? [])
     .filter(({ task }) => (requestId ?? task.requestId) === task.requestId && gatehouse.agent(task.agent))
     .sort((first, second) => second.time - first.time);
 }

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
-import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { durationMs } from "@/lib/policy/duration";
 import type { TaskState } from "@/lib/runtime/pipeline/types";
+import { ifPresent } from "@/lib/runtime/real-path";
 import { replaceFile } from "@/lib/runtime/replace-file";
 import type { FileContent } from "./pinned";
 
@@ -27,6 +28,12 @@ export const writesFolder = (keyFolder: string) => join(dirname(keyFolder), "gat
 
 export function saveRecord(folder: string, record: WriteRecord): void {
   replaceFile(join(folder, `${record.id}.json`), JSON.stringify(record), { flush: record.previous !== undefined });
+}
+
+/** Undefined for one that is gone, or that a power cut left empty: it must not hide the others. */
+export function readRecord(file: string): WriteRecord | undefined {
+  const text = ifPresent(() => readFileSync(file, "utf8"));
+  return text?.endsWith("}") ? JSON.parse(text) : undefined;
 }
 
 const KEPT_MS = durationMs("90d");

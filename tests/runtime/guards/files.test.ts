@@ -9,6 +9,7 @@ import {
   symlinkSync,
   unlinkSync,
   utimesSync,
+  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -105,6 +106,7 @@ test("a write removes the backups that are over 90 days old, and no others", asy
     utimesSync(join(folder, name), then, then);
   }
   const latest = await write("c");
+  writeFileSync(join(folder, "left-empty-by-a-power-cut.json"), "");
   expect(listWrites(gatehouse).map(({ id }) => id)).toEqual([latest, recent]);
   expect([old, recent].map((id) => existsSync(join(folder, `${id}.before`)))).toEqual([false, true]);
 });
