@@ -24,13 +24,9 @@ export interface Facts {
   readonly minTier?: Tier | undefined;
   /** The task has read flagged content. */
   readonly flagged?: boolean | undefined;
-  /** Tools that an approver rejected for the rest of the task. */
-  readonly rejectedTools?: readonly string[] | undefined;
   /** The tool has `after`, and the task has made no matching call. */
   readonly unprepared?: boolean | undefined;
   readonly breakerLevel?: number | undefined;
-  /** Why the task or the agent was stopped. */
-  readonly stopped?: string | undefined;
   /** The answer of a limit or a budget that has been passed. */
   readonly exceeded?: Decision | undefined;
   readonly disk?: Disk | undefined;
@@ -91,16 +87,14 @@ function raise(decision: Decision, other: Decision | undefined): Decision {
 }
 
 /** These come before any other reason, as no change of arguments will help. */
-function haltOf(policy: Policy, tool: string, { stopped, breakerLevel = 0, rejectedTools }: Facts) {
-  if (stopped !== undefined) return decisionAt("deny", `The agent was stopped: ${stopped}`, "stopped");
+function haltOf(policy: Policy, tool: string, { breakerLevel = 0 }: Facts) {
   if (breakerLevel >= 3) {
     return decisionAt("deny", "The breaker has taken all of this agent's tools away. Tell an operator.", "breaker");
   }
   if (breakerLevel >= 2 && policy.isSensitive(tool)) {
     return decisionAt("deny", "The breaker has disabled this agent's sensitive tools. Tell an operator.", "breaker");
   }
-  if (!rejectedTools?.includes(tool)) return undefined;
-  return decisionAt("deny", `An approver rejected ${tool} for the rest of this task.`, "rejected");
+  return undefined;
 }
 
 function imposedOn(tool: string, { guardrails = DEFAULT_GUARDRAILS, scope, minTier }: Facts): Decision | undefined {

@@ -58,13 +58,11 @@ test.each([
   [ping, { minTier: "hihg" }, "deny"],
   [ping, { flagged: true }, "low"],
   [pay, { flagged: true }, "medium"],
-  [pay, { rejectedTools: ["pay"] }, "deny"],
   [pay, { breakerLevel: 1 }, "low"],
   [ping, { breakerLevel: 2 }, "low"],
   [pay, { breakerLevel: 2 }, "deny"],
   [ask, { breakerLevel: 2 }, "deny"],
   [ping, { breakerLevel: 3 }, "deny"],
-  [ping, { stopped: "" }, "deny"],
   [ping, { exceeded: decisionAt("high", "Over budget.") }, "high"],
 ])("%j with %j is %s", (call, facts: object, tier) => {
   expect(judge(policy, call, facts).tier).toBe(tier);
@@ -93,7 +91,7 @@ describe("while observing", () => {
     [bash("cat '.env"), {}, "deny"],
     [bash("cat $F"), {}, "medium"],
     [ping, { breakerLevel: 2 }, "deny"],
-    [ask, { stopped: "by an operator" }, "deny"],
+    [ask, { breakerLevel: 3 }, "deny"],
   ])("%j with %j is still %s", (call, facts, tier) =>
     expect(judge(observing, call, { now, ...facts }).tier).toBe(tier),
   );

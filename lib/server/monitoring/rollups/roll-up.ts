@@ -23,7 +23,7 @@ export interface Use extends Subject {
 
 const DENIED = "type = 'decision' AND outcome = 'deny'";
 /** A denial for which the agent is not to blame, or that the breaker itself made. */
-const BLAMELESS = "rule IN ('breaker', 'stopped', 'edited', 'expired', 'withdrawn', 'void') OR rule LIKE 'limits.%'";
+const BLAMELESS = "rule IN ('breaker', 'edited', 'expired', 'withdrawn', 'void') OR rule LIKE 'limits.%'";
 const counting = (condition: string) => `count(*) FILTER (WHERE ${condition})::float8`;
 
 const FROM_EVENTS: Record<Counter, string> = {
