@@ -25,7 +25,12 @@ async function added(contenders) {
 export default async function mcp() {
   const server = await startGatehouse();
   const input = { type: "object", properties: { message: { type: "string" } }, required: ["message"] };
-  await server.publish({ agent: "desk", limits: "off", breaker: "off", tools: { "demo/echo": { input, tier: "low" } } });
+  await server.publish({
+    agent: "desk",
+    limits: "off",
+    breaker: "off",
+    tools: { "demo/echo": { input, tier: "low" } },
+  });
   const { key } = await server.runtimeKey(["desk"]);
   const env = { GATEHOUSE_URL: server.url, GATEHOUSE_KEY: key, GATEHOUSE_STATE: scratchFolder() };
   const gateway = (...options) => [
