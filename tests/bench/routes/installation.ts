@@ -4,6 +4,7 @@ import { poolOf, seedLog } from "@/tests/bench/audit/store";
 import { grantsOf, openScene } from "@/tests/support/sample-scene";
 
 const USUAL = { agents: 200, tools: 500, rows: 5000, keys: 2000, people: 500, events: 200_000 };
+export const SCALES = (process.env.BENCH_SCALES ?? "0.02,1,10").split(",").map(Number);
 const GRANTS_EACH = 50;
 
 /** `$1` rows of each, for the agents `agent-0` to `agent-($2 - 1)`. Making them through the API would take hours. */

@@ -1,9 +1,8 @@
-import { chromium, devices } from "@playwright/test";
-import { findChromium } from "@/scripts/test/programs";
+import { devices } from "@playwright/test";
+import { openSignedIn } from "@/tests/bench/support/browser";
 import { alternate } from "@/tests/bench/support/measure";
-import { afterwards, startGatehouse } from "@/tests/bench/support/programs";
+import { startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
-import { signInContext } from "@/tests/e2e/support/people";
 import { shopPolicy } from "@/tests/support/policies";
 
 const WAITING = 20;
@@ -36,17 +35,12 @@ export default async function run() {
       body: { agent, tool: "refund", args: { amount: 100 + n }, request_id: `request-${n}` },
     });
   }
-  const { email } = await server.person(["approver"]);
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
-  afterwards(() => browser.close());
-  const context = await browser.newContext({
-    baseURL: server.url,
+  const context = await openSignedIn(server, ["approver"], {
     viewport: { width: 390, height: 844 },
     isMobile: true,
     userAgent: devices["Pixel 7"].userAgent,
     serviceWorkers: "block",
   });
-  await signInContext(context, email);
 
   const open = (network, fillCache) => async () => {
     const page = await context.newPage();

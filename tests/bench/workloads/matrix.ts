@@ -1,10 +1,8 @@
-import { chromium } from "@playwright/test";
 import { writePolicy } from "@/lib/policy/editing/write";
-import { findChromium } from "@/scripts/test/programs";
+import { openSignedIn } from "@/tests/bench/support/browser";
 import { percentile } from "@/tests/bench/support/measure";
-import { afterwards, startGatehouse } from "@/tests/bench/support/programs";
+import { startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
-import { ensurePerson, signInContext } from "@/tests/e2e/support/people";
 import { importTools, review, setCells } from "@/tests/server/catalogue/support";
 import { TRACKER_TOOLS } from "@/tests/support/tool-lists";
 
@@ -50,10 +48,7 @@ export default async function run() {
   await timed("Reading it, the first time", () => server.admin("GET /api/v1/matrix"));
   await timed("Reading it again", () => server.admin("GET /api/v1/matrix"));
 
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
-  afterwards(() => browser.close());
-  const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1440, height: 900 } });
-  await signInContext(context, (await ensurePerson(server, server.admin, { role: "author" })).email);
+  const context = await openSignedIn(server, ["author"], { viewport: { width: 1440, height: 900 } });
   const page = await context.newPage();
   await timed("Opening the page", () => page.goto("/matrix").then(() => page.getByRole("grid").waitFor()));
   await timed("A key to its cell saved and redrawn", async () => {

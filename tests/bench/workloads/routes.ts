@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fillInstallation } from "@/tests/bench/routes/installation";
+import { fillInstallation, SCALES } from "@/tests/bench/routes/installation";
 import { millisecondsOf, PASSES, percentile } from "@/tests/bench/support/measure";
 import { cleanUp, startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
@@ -8,8 +8,6 @@ import { build } from "@/tests/support/built";
 import { SAMPLE_REQUESTS } from "@/tests/support/sample-requests";
 import { isAsExpected, sendRequest } from "@/tests/support/send-request";
 
-/** Times the usual size: 200 agents, 500 tools, 5,000 approvals, reviews and alerts, 2,000 keys, 200,000 events. */
-const SCALES = (process.env.BENCH_SCALES ?? "0.02,1,10").split(",").map(Number);
 const ROUTES = Object.keys(SAMPLE_REQUESTS).filter((route) => new RegExp(process.env.BENCH_ROUTES ?? "").test(route));
 const LISTED_FROM_MS = 50;
 

@@ -1,11 +1,11 @@
-import { once } from "node:events";
-import type { RequestListener } from "node:http";
+import { Agent, type RequestListener } from "node:http";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { createProxyServer, proxyUpgrade } from "httpxy";
 import { sessionSecret } from "@/lib/server/access/session-cookie";
 import type { Logger } from "@/lib/server/platform/log";
+import { OperatorError } from "@/lib/server/platform/operator-error";
 import type { HttpServer } from "@/lib/server/platform/startup/http-server";
 import type { ThreadOptions } from "./thread";
 
@@ -28,6 +28,7 @@ export async function openConsole(options: ConsoleOptions): Promise<RequestListe
   const { mode, http, log } = options;
   if (mode === "off") return (_request, response) => response.writeHead(404).end("The console is turned off.\n");
 
+  // One that has ended is started again for the next page.
   let running: Promise<string> | undefined;
   const threadUrl = () => (running ??= startThread(options, () => (running = undefined)));
   const firstUrl = await threadUrl();
@@ -37,7 +38,8 @@ export async function openConsole(options: ConsoleOptions): Promise<RequestListe
     );
   }
 
-  const proxy = createProxyServer();
+  // The library's own agent has 256 sockets, which as many slow senders would hold.
+  const proxy = createProxyServer({ agent: new Agent({ keepAlive: true }) });
   return (request, response) =>
     threadUrl()
       .then((target) => proxy.web(request, response, { target }))
@@ -48,7 +50,7 @@ export async function openConsole(options: ConsoleOptions): Promise<RequestListe
 }
 
 /** Gives the address on loopback at which the thread answers. */
-async function startThread(options: ConsoleOptions, onExit: () => void): Promise<string> {
+function startThread(options: ConsoleOptions, onExit: () => void): Promise<string> {
   const { mode, packageRoot, publicUrl, secret, http, log } = options;
   const thread = new Worker(join(packageRoot, "dist/server/console-thread.js"), {
     workerData: { dev: mode === "dev", packageRoot, browserUrl: http.browserUrl } satisfies ThreadOptions,
@@ -65,8 +67,12 @@ async function startThread(options: ConsoleOptions, onExit: () => void): Promise
     stdout: mode !== "dev",
   });
   thread.stdout.resume();
-  thread.on("error", (err) => log.error({ err }, "The console stopped. It starts again with the next page."));
-  thread.on("exit", onExit);
-  const [url] = await once(thread, "message");
-  return url;
+  return new Promise((resolve, reject) => {
+    thread.on("message", resolve);
+    thread.on("error", (err) => log.error({ err }, "The console failed"));
+    thread.on("exit", () => {
+      onExit();
+      reject(new OperatorError("The console did not start. The lines above say why."));
+    });
+  });
 }
