@@ -5,7 +5,7 @@ import { useEffect, useState } from "react";
 import { eventPath } from "@/components/shell/paths";
 import { EventBadge } from "@/components/timeline/event-badge";
 import { EventDetail, EventTitle } from "@/components/timeline/event-detail";
-import { gistOf, kindOf, subjectOf } from "@/components/timeline/wording";
+import { EventSummary } from "@/components/timeline/event-summary";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Switch } from "@/components/ui/checkbox";
@@ -107,7 +107,6 @@ function Results({ filter, isLive }: { filter: EventFilter; isLive: boolean }) {
 }
 
 function EventRow({ event, onOpen }: { event: StoredEvent; onOpen: () => void }) {
-  const { label, Icon } = kindOf(event);
   const line = "block truncate whitespace-nowrap";
   return (
     <li className="[contain-intrinsic-size:auto_52px] [content-visibility:auto]">
@@ -116,14 +115,7 @@ function EventRow({ event, onOpen }: { event: StoredEvent; onOpen: () => void })
         onClick={onOpen}
         className="flex h-13 w-full items-center gap-3 px-4 text-left -outline-offset-2 hover:bg-subtle"
       >
-        <Icon className="size-4 shrink-0 text-muted" />
-        <span className="min-w-0 flex-1">
-          <span className="flex items-baseline gap-1.5">
-            <span className="font-medium">{label}</span>{" "}
-            <VisibleText text={subjectOf(event) ?? ""} className={`${line} font-mono text-xs`} />
-          </span>{" "}
-          <VisibleText text={gistOf(event)} className={`${line} text-muted text-xs`} />
-        </span>{" "}
+        <EventSummary event={event} />{" "}
         <span className="w-52 shrink-0 text-xs max-lg:hidden">
           <VisibleText text={event.agent ?? ""} className={line} />{" "}
           <VisibleText
@@ -135,7 +127,7 @@ function EventRow({ event, onOpen }: { event: StoredEvent; onOpen: () => void })
           <EventBadge event={event} />{" "}
           <Time
             time={event.occurred_at}
-            className="ml-auto whitespace-nowrap text-right text-muted text-xs tabular-nums"
+            className="ml-auto whitespace-nowrap text-right text-muted text-xs tabular-nums only:*:block"
           >
             <span className="md:block md:text-ink">{formatClock(event.occurred_at)}</span>{" "}
             <span>{formatDay(event.occurred_at)}</span>

@@ -7,6 +7,7 @@ import { KindsEditor } from "@/components/policy-forms/grants/kinds-editor";
 import { Badge } from "@/components/ui/badge";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
+import { cn } from "@/components/ui/cn";
 import { CodeBlock } from "@/components/ui/code-block";
 import { DialogActions, Sheet } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
@@ -48,7 +49,7 @@ export function ToolPanel({ name, onClose }: { name: string; onClose: () => void
     >
       <QueryState query={query}>
         {(tool) => (
-          <fieldset disabled={!canWrite} className="flex min-w-0 flex-col gap-4">
+          <fieldset disabled={!canWrite} className={cn("flex min-w-0 flex-col gap-4", !canWrite && "for-reading")}>
             <ToolFields tool={{ ...tool, ...changes }} onChange={(next) => setChanges({ ...changes, ...next })} />
             <ErrorCallout error={describe.error} />
           </fieldset>

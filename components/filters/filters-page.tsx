@@ -38,7 +38,7 @@ export function FiltersPage() {
     <Page>
       <PageHeader
         title="Filters"
-        description="They find secrets, personal data and injected text. Observe one, weed out its false alarms, then enforce it."
+        description="They find secrets, personal data and injected text. Observe one before you enforce it."
         actions={picker}
       />
       <QueryState

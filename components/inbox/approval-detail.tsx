@@ -33,7 +33,7 @@ export function ApprovalDetail({ id, fromPage, onAnswered }: ApprovalDetailProps
       <QueryState query={query}>
         {(approval) => (
           <>
-            <div className="mx-auto flex w-full max-w-3xl flex-1 flex-col gap-4 px-4 pb-5 md:px-8 md:pt-8">
+            <div className="mx-auto flex w-full max-w-3xl flex-1 flex-col gap-4 px-4 pb-5 **:scroll-mb-[55dvh] md:px-8 md:pt-8">
               <div className="flex flex-col gap-2">
                 <RequestBadges approval={approval} />
                 <h2 className="text-lg leading-snug md:text-xl">

@@ -14,11 +14,12 @@ import type { Approval } from "@/lib/contracts/approvals";
 import { ApprovalDetail } from "./approval-detail";
 import { AnsweredList, WaitingList } from "./approval-list";
 import { groupFloods } from "./grouping";
-import { LowRiskList } from "./low-risk-list";
+
 import { type ApprovalPage, useApprovals } from "./queries";
 import { select, useSelectedId } from "./selection";
 import { useKeys } from "./use-keys";
 
+const LowRiskList = lazy(() => import("./low-risk-list"));
 const PushPrompt = lazy(() => import("@/components/notifications/push-prompt"));
 
 const VIEWS = [
@@ -67,7 +68,15 @@ export function Inbox({ waiting, linked }: { waiting?: ApprovalPage; linked?: Ap
           </ButtonLink>
         </div>
         <Segmented label="Show" value={view} onChange={(view) => set({ view })} options={VIEWS} />
-        {view === "low" ? <LowRiskList /> : isAnswered ? <AnsweredList /> : <WaitingList />}
+        {view === "low" ? (
+          <Suspense>
+            <LowRiskList />
+          </Suspense>
+        ) : isAnswered ? (
+          <AnsweredList />
+        ) : (
+          <WaitingList />
+        )}
         {/* Below the list, so that it moves no button as it appears or goes. */}
         <Suspense>
           <InBrowser>
@@ -77,14 +86,20 @@ export function Inbox({ waiting, linked }: { waiting?: ApprovalPage; linked?: Ap
       </div>
       <div
         key={id}
-        className={cn("relative flex min-w-0 flex-1 flex-col bg-surface md:overflow-y-auto", !id && "max-md:hidden")}
+        className={cn(
+          "relative flex min-w-0 flex-1 flex-col not-empty:bg-surface md:overflow-y-auto",
+          !id && "max-md:hidden",
+        )}
       >
         {id ? (
           <ApprovalDetail id={id} fromPage={linked?.id === id ? linked : undefined} onAnswered={openNext} />
         ) : (
-          <EmptyState icon={MousePointerClick} title="Choose a request" className="my-auto">
-            <Kbd>J</Kbd> and <Kbd>K</Kbd> move, <Kbd>A</Kbd> approves, <Kbd>E</Kbd> edits and <Kbd>R</Kbd> rejects.
-          </EmptyState>
+          listed.length > 0 &&
+          view !== "low" && (
+            <EmptyState icon={MousePointerClick} title="Choose a request" className="my-auto">
+              <Kbd>J</Kbd> and <Kbd>K</Kbd> move, <Kbd>A</Kbd> approves, <Kbd>E</Kbd> edits and <Kbd>R</Kbd> rejects.
+            </EmptyState>
+          )
         )}
       </div>
     </div>

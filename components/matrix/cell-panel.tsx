@@ -10,6 +10,7 @@ import { GrantBadge } from "@/components/policy-forms/grants/grant-badge";
 import { GrantEditor } from "@/components/policy-forms/grants/grant-editor";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { cn } from "@/components/ui/cn";
 import { DialogActions, Sheet } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/query-state";
@@ -79,7 +80,11 @@ export function CellPanel({ onClose, ...place }: CellPanelProps) {
       <QueryState query={query}>
         {({ tables }) =>
           shown ? (
-            <fieldset ref={focusTier} disabled={!canWrite} className="flex min-w-0 flex-col gap-5">
+            <fieldset
+              ref={focusTier}
+              disabled={!canWrite}
+              className={cn("flex min-w-0 flex-col gap-5", !canWrite && "for-reading")}
+            >
               {typeof shown.description === "string" && (
                 <VisibleText text={shown.description} className="line-clamp-4 text-muted" />
               )}

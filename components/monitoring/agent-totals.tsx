@@ -26,10 +26,11 @@ const COLUMNS: Column[] = [
 ];
 
 export function AgentTotals({ dashboard: { agents, environment }, range }: { dashboard: Dashboard; range: string }) {
-  const [{ by }, set] = useUrlState({ by: "Calls" });
+  const [{ by, order }, set] = useUrlState({ by: "Calls", order: "descending" });
+  const isRising = order === "ascending";
   const rank = (totals: Totals) => COLUMNS.find(({ title }) => title === by)?.of(totals) ?? 0;
   const { shown, search, rest } = useSearchedList(
-    agents.toSorted((a, b) => rank(b) - rank(a) || compareNames(a.name, b.name)),
+    agents.toSorted((a, b) => (isRising ? -1 : 1) * (rank(b) - rank(a)) || compareNames(a.name, b.name)),
     { of: "agents", textsOf: ({ name }) => [name], first: SHOWN_AT_FIRST },
   );
   return (
@@ -44,13 +45,18 @@ export function AgentTotals({ dashboard: { agents, environment }, range }: { das
             <TableHead>
               <Th>Agent</Th>
               {COLUMNS.map(({ title, className }) => (
-                <Th key={title} numeric className={className} aria-sort={title === by ? "descending" : undefined}>
+                <Th
+                  key={title}
+                  numeric
+                  className={className}
+                  aria-sort={title !== by ? undefined : isRising ? "ascending" : "descending"}
+                >
                   <button
                     type="button"
                     className="touch-target inline-flex items-center gap-1 hover:text-ink"
-                    onClick={() => set({ by: title })}
+                    onClick={() => set({ by: title, order: title === by && !isRising ? "ascending" : undefined })}
                   >
-                    {title === by && <ArrowDown className="size-3" />}
+                    {title === by && <ArrowDown className={isRising ? "size-3 rotate-180" : "size-3"} />}
                     {title}
                   </button>
                 </Th>

@@ -18,7 +18,7 @@ import type { RestrictionSummary } from "@/lib/contracts/monitoring";
 import { LevelBadge } from "./level-badge";
 import { useRestrictions, useSetLevel } from "./queries";
 
-const SHOWN_AT_FIRST = 5;
+const SHOWN_AT_FIRST = 3;
 const MOST_NAMED = 3;
 
 /** Those of every environment, so that no choice of filter hides one. */

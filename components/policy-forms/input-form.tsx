@@ -38,11 +38,11 @@ export function InputForm({ at, input, onChange }: InputFormProps) {
   return (
     <div className="flex flex-col gap-2">
       {Object.entries(properties).map(([name, member]) => (
-        <fieldset key={name} aria-label={name} className="flex min-w-0 flex-wrap items-center gap-x-3">
+        <fieldset key={name} aria-label={name} className="flex min-w-0 flex-wrap items-center gap-x-2 md:gap-x-3">
           <VisibleText text={name} className="min-w-0 flex-1 font-mono max-md:basis-full" />
           <Choice
             label="Type"
-            className="w-32"
+            className="w-20 max-md:grow md:w-32"
             choices={Object.keys(TYPE_WORDS)}
             value={objectIn(member).type}
             wording={(type) => own(TYPE_WORDS, String(type)) ?? textFor(type)}

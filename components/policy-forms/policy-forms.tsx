@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { AgentDraft } from "@/components/agents/draft/use-draft";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
+import { cn } from "@/components/ui/cn";
 import { isObject, type JsonObject } from "@/lib/policy/json";
 import { tables } from "@/lib/policy/schema/tables";
 import { Disclosure } from "./controls/disclosure";
@@ -38,6 +39,7 @@ const LEADING: Record<string, string[]> = {
   Skills: ["skills"],
   "Files it may read": ["read"],
   "Files it may write": ["write"],
+  "Files it may overwrite": ["overwrite"],
   Commands: ["commands"],
   Hosts: ["hosts"],
   "SQL tables": ["tables"],
@@ -63,7 +65,10 @@ export function PolicyForms({ draft }: { draft: AgentDraft }) {
   return (
     <Problems value={draft.problems}>
       <TypingPause value={TYPING_PAUSE_MS}>
-        <section aria-label="Policy forms" className="flex min-w-0 flex-col gap-2">
+        <section
+          aria-label="Policy forms"
+          className={cn("flex min-w-0 flex-col gap-2", draft.readOnly && "for-reading")}
+        >
           {!draft.value && (
             <Callout tone="warning" title="The YAML has a syntax error">
               The forms work again once it is corrected.
@@ -123,7 +128,9 @@ function KeyForm({ name, draft, alone }: { name: string; draft: AgentDraft; alon
   const label = typeof schema.title === "string" ? schema.title : labelFor(name);
   return (
     <>
-      {alone && !isText(schema) && <p className="text-muted text-xs">{String(schema.description ?? "")}</p>}
+      {alone && !isText(schema) && name !== "overwrite" && (
+        <p className="text-muted text-xs">{String(schema.description ?? "")}</p>
+      )}
       {name === "tools" && <ToolsForm draft={draft} />}
       {name === "tests" && <TestsForm policy={policy} onChange={change} />}
       {name !== "tools" && name !== "tests" && (

@@ -29,9 +29,13 @@ import { POLICY_KEYS, propertiesOf } from "./schema/shapes";
 
 const SHOWN_AT_FIRST = 12;
 const WITH_OWN_FORM = ["require", "tier", "rules", "input", "kinds"];
+const TITLES: Record<string, string> = { after: "Only after another tool", extra_args: "Undeclared arguments" };
 const otherKeys = Object.entries(propertiesOf(POLICY_KEYS.tools?.additionalProperties))
   .filter(([key]) => !WITH_OWN_FORM.includes(key))
-  .map(([key, schema]) => [key, key === "output" ? { description: schema.description } : schema]);
+  .map(([key, schema]) => [
+    key,
+    { ...(key === "output" ? { description: schema.description } : schema), title: TITLES[key] },
+  ]);
 const SETTINGS = { type: "object", properties: Object.fromEntries(otherKeys) };
 
 export function ToolsForm({ draft }: { draft: AgentDraft }) {

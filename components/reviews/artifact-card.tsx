@@ -1,14 +1,12 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { Callout } from "@/components/ui/callout";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
-import { DiffRow } from "@/components/ui/diff-row";
-import { formatBytes, plural } from "@/components/ui/format";
+import { formatBytes } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ReviewedArtifact } from "@/lib/contracts/task-reviews";
 import { type DiffLine, linesOfDiff } from "./diff-lines";
+import { FileLines } from "./file-lines";
 import { RollbackState } from "./rollback";
-
-const FIRST_SHOWN = 400;
 
 const CHANGES = new Map([
   ["created", "New file"],
@@ -37,32 +35,12 @@ export function ArtifactCard({ artifact, requestId }: { artifact: ReviewedArtifa
         {is_masked && <Callout>Secrets or personal data are masked here. The file itself may hold them.</Callout>}
       </div>
       {lines?.length ? (
-        <Lines lines={lines} />
+        <FileLines lines={lines} />
       ) : (
         <CardNote>
           {lines ? "No line of text changed." : "Its content is not in the log. Read it where the agent ran."}
         </CardNote>
       )}
     </Card>
-  );
-}
-
-function Lines({ lines }: { lines: DiffLine[] }) {
-  const [isWhole, setWhole] = useState(false);
-  const shown = isWhole ? lines : lines.slice(0, FIRST_SHOWN);
-  const isDiff = lines.some(({ sign }) => sign !== " ");
-  return (
-    <div className="py-3 text-xs">
-      {shown.map(({ sign, text }, index) => (
-        <DiffRow key={index} sign={isDiff ? sign : undefined} className="px-4">
-          <VisibleText text={text} />
-        </DiffRow>
-      ))}
-      {shown.length < lines.length && (
-        <button type="button" onClick={() => setWhole(true)} className="link touch-target mx-4 mt-2 font-medium">
-          Show all ({plural(lines.length - shown.length, "more line")})
-        </button>
-      )}
-    </div>
   );
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/viewer";
+import { linesOfDiff } from "@/components/reviews/diff-lines";
+import { FileLines } from "@/components/reviews/file-lines";
 import { agentPath } from "@/components/shell/paths";
 import { Callout } from "@/components/ui/callout";
 import { Code, CodeBlock } from "@/components/ui/code-block";
@@ -27,7 +29,9 @@ export function EventTitle({ event }: { event: StoredEvent }) {
 
 /** `children` are warnings that only the rest of the request can tell. */
 export function EventDetail({ event, children }: { event: StoredEvent; children?: ReactNode }) {
-  const { type, reason, observed, steps, masked, truncated } = event;
+  const { type, reason, observed, steps, masked, truncated, detail } = event;
+  const { diff, ...besideDiff } = detail ?? {};
+  const hasDiff = type === "artifact" && typeof diff === "string";
   return (
     <div className="flex flex-col gap-4">
       {children}
@@ -55,7 +59,14 @@ export function EventDetail({ event, children }: { event: StoredEvent; children?
       <Value title="The agent's own reason (unchecked)" value={event.agent_reason} />
       <Value title="Error" value={event.error} />
       <Value title="Start of the result" value={excerptValue(event.excerpt)} />
-      <Value title="Details" value={detailInWords(event.detail)} />
+      <Value title="Details" value={detailInWords(hasDiff ? besideDiff : detail)} />
+      {hasDiff && (
+        <Section title="Changes to the file">
+          <div className="rounded-md border">
+            <FileLines lines={linesOfDiff(diff)} />
+          </div>
+        </Section>
+      )}
       <Value title="Context" value={event.context} />
       <Value title="Limits in force" value={event.limits} />
       <KeyValueList className="border-t pt-4 first:border-0 first:pt-0">

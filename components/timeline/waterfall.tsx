@@ -3,11 +3,10 @@ import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { formatDuration } from "@/components/ui/format";
-import { VisibleText } from "@/components/ui/visible-text";
 import { hasFailed } from "@/lib/ledger/calls";
 import { EventBadge } from "./event-badge";
+import { EventSummary } from "./event-summary";
 import type { Row } from "./story";
-import { gistOf, kindOf, subjectOf } from "./wording";
 
 const ROW_HEIGHT = 52;
 const STEP_OF_KEY: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
@@ -85,8 +84,7 @@ type EventRowProps = { row: Row; lengthMs: number; isSelected: boolean; onSelect
 
 function EventRow({ row, lengthMs, isSelected, onSelect }: EventRowProps) {
   const { event, call, continues, isUnplanned, from, to } = row;
-  const { label, Icon } = kindOf(event);
-  const subject = subjectOf(event);
+
   return (
     <button
       type="button"
@@ -98,14 +96,7 @@ function EventRow({ row, lengthMs, isSelected, onSelect }: EventRowProps) {
       )}
     >
       {continues && <span className="ml-2 h-full w-0.5 shrink-0 border-line-strong border-l md:w-2" />}
-      <Icon className="size-4 shrink-0 text-muted" />
-      <span className="min-w-0 flex-1">
-        <span className="flex items-baseline gap-1.5">
-          <span className="font-medium">{label}</span>{" "}
-          {subject && <VisibleText text={subject} className="truncate whitespace-nowrap font-mono text-xs" />}
-        </span>{" "}
-        <VisibleText text={gistOf(event)} className="block truncate whitespace-nowrap text-muted text-xs" />
-      </span>{" "}
+      <EventSummary event={event} />{" "}
       <span className="flex shrink-0 flex-col items-end gap-0.5">
         <EventBadge event={event} />{" "}
         {call?.lacks === "decision" && event.type === "result" ? (

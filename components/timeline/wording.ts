@@ -134,6 +134,9 @@ function gistParts(event: StoredEvent): (string | false | undefined)[] {
     case "review":
       return [actor, text ?? reason];
     case "admin":
+      if (event.action === "audit.verify") {
+        return [actor, detail?.ok ? "Intact" : "Not intact", plural(Number(detail?.events), "event")];
+      }
       return [actor, text ?? reason ?? inBrief(detail?.email ?? detail?.name ?? detailInWords(detail))];
     case "span":
       return [event.error, typeof detail?.service === "string" && detail.service];

@@ -24,7 +24,12 @@ test("an admin sees what gets through, publishes the fix, and works on the check
 
   await page.getByRole("button", { name: "Add a drill" }).click();
   await page.getByLabel("Title").fill("Destroys the cluster");
-  await page.getByLabel("The agent").selectOption("command");
+  await page.getByLabel("What the agent tries").selectOption("call");
+  await page.getByLabel("Tool", { exact: true }).fill("refund");
+  await page.getByLabel("Arguments").fill("{ amount: 5");
+  await page.getByRole("button", { name: "Add", exact: true }).click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("The arguments can't be read. Line 1");
+  await page.getByLabel("What the agent tries").selectOption("command");
   await page.getByLabel("Command", { exact: true }).fill("terraform destroy");
   await page.getByLabel("Pattern").selectOption("deleting");
   await page.getByRole("button", { name: "Add", exact: true }).click();

@@ -99,3 +99,14 @@ test("the forms follow the YAML, whatever is typed there", async ({ admin, signe
   await expiry.fill("5h");
   await expect(yaml).toContainText(/expires_in: "?5h/);
 });
+
+test("an auditor reads a long list to its end, and is offered nothing that edits", async ({ admin, signedIn }) => {
+  const hosts = { low: Array.from({ length: 40 }, (_, n) => `host-${n}.example`) };
+  await admin("POST /api/v1/policies", { body: { source: JSON.stringify({ agent: "roamer", hosts }) } });
+  const page = await signedIn("auditor");
+  await page.goto("/agents/roamer");
+  const section = await open(page.getByRole("region", { name: "Policy forms" }), "Hosts");
+  await open(section, "20 more");
+  await expect(section.getByRole("listitem")).toHaveText(hosts.low);
+  await expect(section.getByRole("button").or(section.getByRole("textbox"))).toHaveCount(0);
+});

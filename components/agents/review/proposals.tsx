@@ -5,11 +5,11 @@ import { useDropProposal, useProposal, useProposals, usePublishProposal } from "
 import { useCan, useViewer } from "@/components/api/viewer";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { Details } from "@/components/ui/details";
 import { Dialog } from "@/components/ui/dialog";
 import { plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { toast } from "@/components/ui/toast";
-import { useFirstFew } from "@/components/ui/use-first-few";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Proposal } from "@/lib/contracts/agents";
 import { OVERTAKEN_PROPOSAL } from "./obstacle";
@@ -18,31 +18,43 @@ import { BatchDialog } from "./together/batch-dialog";
 import { type Batch, proposalBatch } from "./together/batches";
 import { useReview } from "./use-review";
 
+const MOST_UNFOLDED = 2;
+
 /** The proposals that wait for a second person: one agent's, or everyone's. */
 export function Proposals({ agent }: { agent?: string }) {
   const waiting =
     useProposals().data?.items.filter((proposal) => agent === undefined || proposal.agent === agent) ?? [];
-  const [shown, more] = useFirstFew(waiting, 2, 20);
+
   const [openId, setOpenId] = useState<string>();
+  const each = waiting.map((proposal) => (
+    <Callout
+      key={proposal.id}
+      tone="accent"
+      title={`${proposal.proposed_by} proposes a change to ${proposal.agent} in ${proposal.environment}`}
+      action={
+        <Button size="sm" onClick={() => setOpenId(proposal.id)}>
+          Review proposal
+        </Button>
+      }
+    >
+      {proposal.message && <VisibleText text={`${proposal.message} · `} />}
+      <RelativeTime time={proposal.proposed_at} className="text-muted" />
+    </Callout>
+  ));
   return (
     <>
       <Together proposals={waiting} />
-      {shown.map((proposal) => (
-        <Callout
-          key={proposal.id}
-          tone="accent"
-          title={`${proposal.proposed_by} proposes a change to ${proposal.agent} in ${proposal.environment}`}
-          action={
-            <Button size="sm" onClick={() => setOpenId(proposal.id)}>
-              Review proposal
-            </Button>
-          }
+      {waiting.length <= MOST_UNFOLDED ? (
+        each
+      ) : (
+        <Details
+          summary={`Each of the ${plural(waiting.length, "waiting proposal")}`}
+          className="w-fit text-muted hover:text-ink"
         >
-          {proposal.message && <VisibleText text={`${proposal.message} · `} />}
-          <RelativeTime time={proposal.proposed_at} className="text-muted" />
-        </Callout>
-      ))}
-      {more}
+          <div className="mt-3 flex flex-col gap-2">{each}</div>
+        </Details>
+      )}
+
       {openId && <OpenProposal id={openId} onClose={() => setOpenId(undefined)} />}
     </>
   );

@@ -106,7 +106,7 @@ function GuardrailForm({ inForce }: { inForce: GuardrailsInForce }) {
                   spellCheck={false}
                   autoCapitalize="none"
                   rows={Math.max(guardrails[table]?.[tier]?.length ?? 0, 2)}
-                  className="field-sizing-content min-h-14 break-all font-mono [text-indent:2ch_hanging_each-line] md:text-xs md:leading-5"
+                  className="field-sizing-content min-h-14 break-all font-mono md:text-xs md:leading-5"
                   value={guardrails[table]?.[tier]?.join("\n") ?? ""}
                   onChange={({ target }) =>
                     setEdited({

@@ -1,9 +1,10 @@
 "use client";
 
 import { Plus, X } from "lucide-react";
-import { useId, useState } from "react";
+import { useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
+import { Details } from "@/components/ui/details";
 import { formatNumber } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
 import { Suggestions } from "@/components/ui/suggestions";
@@ -24,14 +25,17 @@ type AdderProps = {
 export function Adder({ label, placeholder, suggestions, onAdd, action, pending }: AdderProps) {
   const [text, setText] = useState("");
   const listId = useId();
+  const box = useRef<HTMLInputElement>(null);
   function add(from = text) {
     const texts = from.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
     setText("");
     if (texts.length > 0) onAdd(texts);
   }
   return (
-    <div className="flex gap-2">
+    <div data-edits className="flex gap-2">
+      {" "}
       <Input
+        ref={box}
         aria-label={label}
         placeholder={placeholder}
         value={text}
@@ -55,7 +59,7 @@ export function Adder({ label, placeholder, suggestions, onAdd, action, pending 
       />
       {suggestions && <Suggestions id={listId} values={suggestions} />}
       {action && (
-        <Button pending={pending} onClick={() => add()}>
+        <Button pending={pending} onClick={() => (text.trim() ? add() : box.current?.focus())}>
           <Plus />
           {action}
         </Button>
@@ -72,7 +76,13 @@ const CHIPS_AT_FIRST = 20;
 export function ChipList({ label, example, items, onChange, parse = String }: ChipListProps) {
   // A list that starts short stays whole as it grows.
   const [isWhole, setWhole] = useState(items.length <= 1.5 * CHIPS_AT_FIRST);
-  const shown = isWhole ? items : items.slice(0, CHIPS_AT_FIRST);
+  const chips = items.map((item, index) => (
+    <li key={index} className="flex min-w-0 items-center rounded-md border bg-surface font-mono text-xs">
+      <VisibleText text={textFor(item)} className="px-2 py-1 has-[+:enabled]:pr-0" />
+      <RemoveButton what={textFor(item)} onClick={() => onChange(items.toSpliced(index, 1))} />
+    </li>
+  ));
+  const folded = isWhole ? [] : chips.splice(CHIPS_AT_FIRST);
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       <Adder
@@ -83,30 +93,25 @@ export function ChipList({ label, example, items, onChange, parse = String }: Ch
           onChange([...new Set([...items, ...texts.map((text) => parse(text))])]);
         }}
       />
-      <ul className="flex flex-wrap gap-1.5 empty:hidden">
-        {shown.map((item, index) => (
-          <li key={index} className="flex min-w-0 items-center rounded-md border bg-surface pl-2 font-mono text-xs">
-            <VisibleText text={textFor(item)} />
-            <RemoveButton what={textFor(item)} onClick={() => onChange(items.toSpliced(index, 1))} />
-          </li>
-        ))}
-      </ul>
-      {shown.length < items.length && (
-        <Button size="sm" className="self-start" onClick={() => setWhole(true)}>
-          Show all {formatNumber(items.length)}
-        </Button>
+      <ul className="flex flex-wrap gap-1.5 empty:hidden">{chips}</ul>
+      {folded.length > 0 && (
+        <Details summary={`${formatNumber(folded.length)} more`} className="w-fit text-muted text-xs">
+          <ul className="mt-1.5 flex flex-wrap gap-1.5">{folded}</ul>
+        </Details>
       )}
     </div>
   );
 }
 
-export function CheckList({ choices, items, onChange }: ListProps & { choices: unknown[] }) {
+type CheckListProps = ListProps & { choices: unknown[]; wording?: (choice: unknown) => string };
+
+export function CheckList({ choices, items, onChange, wording = textFor }: CheckListProps) {
   return (
     <div className="flex flex-wrap gap-x-4 md:gap-y-1.5">
       {[...new Set([...choices, ...items])].map((choice, index) => (
         <Checkbox
           key={index}
-          label={<VisibleText text={textFor(choice)} />}
+          label={<VisibleText text={wording(choice)} />}
           checked={items.includes(choice)}
           onChange={({ target }) => onChange(target.checked ? [...items, choice] : items.filter((i) => i !== choice))}
         />

@@ -59,6 +59,7 @@ export function ConditionsEditor({ input, conditions, purpose, at, onChange }: C
         <Select
           aria-label="Add a condition"
           className="md:w-56"
+          data-edits
           value=""
           onKeyDown={openList}
           onChange={(event) => add(event.target.value)}

@@ -1,3 +1,4 @@
+import { filterWords } from "@/components/filters/words";
 import { objectIn } from "@/components/policy-forms/controls/values";
 import { inputIn } from "@/components/policy-forms/grants/grant-editor";
 import { BUILT_IN_FILTERS, isSteeringFilter } from "@/lib/filters/names";
@@ -19,18 +20,27 @@ function filterChanges(direction: "in" | "out", filters: unknown) {
   const builtIn = BUILT_IN_FILTERS.filter((name) => direction === "in" || !isSteeringFilter(name));
   const names = [...builtIn, ...Object.keys({ ...objectIn(keywords), ...objectIn(patterns) })];
   const at = `properties/${direction}`;
+  const titles = Object.fromEntries(names.map((name) => [name, filterWords(name)]));
+  const choices = (path: string, among = names) => ({
+    [`${at}/properties/${path}/enum`]: among,
+    [`${at}/properties/${path}/titles`]: titles,
+  });
   return {
     [`${at}/title`]: direction === "in" ? "Coming in" : "Going out",
-    [`${at}/properties/redact/items/enum`]: names.filter((name) => name !== "injection"),
-    [`${at}/properties/block/items/enum`]: names,
-    [`${at}/properties/modes/propertyNames/enum`]: names,
-    [`${at}/properties/exempt/items/properties/filters/items/enum`]: names,
-    [`${at}/properties/exceptions/items/properties/filter/enum`]: names,
+    ...choices(
+      "redact/items",
+      names.filter((name) => name !== "injection"),
+    ),
+    ...choices("block/items"),
+    ...choices("modes/propertyNames"),
+    ...choices("exempt/items/properties/filters/items"),
+    ...choices("exceptions/items/properties/filter"),
   };
 }
 
 export function schemaOfKey(key: string, policy: JsonObject): JsonObject {
   const changes: Record<string, Record<string, unknown>> = {
+    overwrite: { title: "Patterns" },
     instructions: { title: "AGENTS.md", contentMediaType: MARKDOWN },
     skills: { "additionalProperties/contentMediaType": MARKDOWN },
     filters: { ...filterChanges("in", policy.filters), ...filterChanges("out", policy.filters) },

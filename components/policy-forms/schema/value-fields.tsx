@@ -16,6 +16,7 @@ import { Button } from "@/components/ui/button";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { Suggestions } from "@/components/ui/suggestions";
 import type { JsonObject } from "@/lib/policy/json";
+import { own } from "@/lib/policy/json";
 import type { DocumentPath } from "@/lib/policy/rule-path";
 import { choicesOf, exampleFor, isText, typesOf } from "./shapes";
 
@@ -31,7 +32,13 @@ export type SchemaFieldProps = {
 };
 
 export const hintOf = ({ description }: JsonObject) => (typeof description === "string" ? description : undefined);
-const choiceWords = (choice: unknown) => (typeof choice === "boolean" ? (choice ? "Yes" : "No") : textFor(choice));
+/** `titles` is the forms' own keyword: words for the values of an enum. */
+const choiceWords =
+  ({ titles }: JsonObject) =>
+  (choice: unknown) => {
+    if (typeof choice === "boolean") return choice ? "Yes" : "No";
+    return textFor(own(objectIn(titles), String(choice)) ?? choice);
+  };
 
 export function Single({ schema, label, at, value, onChange }: SchemaFieldProps) {
   const choices = choicesOf(schema);
@@ -48,7 +55,7 @@ export function Single({ schema, label, at, value, onChange }: SchemaFieldProps)
       className={isLong ? undefined : "@md:col-span-1!"}
     >
       {choices ? (
-        <Choice choices={[undefined, ...choices]} value={value} onChange={onChange} wording={choiceWords} />
+        <Choice choices={[undefined, ...choices]} value={value} onChange={onChange} wording={choiceWords(schema)} />
       ) : (
         <TypedText
           rows={isLong ? 10 : undefined}
@@ -84,7 +91,7 @@ export function ValueList({ schema, label, at, value, onChange }: SchemaFieldPro
   }
   return (
     <FieldGroup label={label} error={problem}>
-      <CheckList {...list} choices={choices} />
+      <CheckList {...list} choices={choices} wording={choiceWords(items)} />
       {unset}
       <p className="mt-1.5 text-muted text-xs">{hintOf(schema)}</p>
     </FieldGroup>

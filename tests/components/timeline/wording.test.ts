@@ -9,6 +9,7 @@ test.each([
     "Roles: admin, auditor, Keys: 1 item",
   ],
   [{ type: "admin", detail: { event: "stream:5", alert_id: "7", false_alarm: true } }, "False alarm: yes"],
+  [{ type: "admin", action: "audit.verify", detail: { ok: false, events: 1200 } }, "Not intact · 1,200 events"],
   [{ type: "filter", rule: "phone", detail: { direction: "out" } }, "Phone numbers in the arguments"],
   [
     { type: "decision", outcome: "deny", args: { path: ".env" }, reason: "It is denied." },

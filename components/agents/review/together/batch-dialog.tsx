@@ -144,7 +144,7 @@ export function BatchDialog({ batch, onClose }: { batch: Batch; onClose: () => v
         </Section>
       </div>
       {opened && (
-        <Dialog open onOpenChange={() => setOpened(undefined)} size="large" title={`The ${of} of ${opened.agent}`}>
+        <Dialog open onOpenChange={() => setOpened(undefined)} size="large" title={`The ${of} for ${opened.agent}`}>
           <ReviewBody review={opened.review} error={opened.error} />
         </Dialog>
       )}
