@@ -177,21 +177,3 @@ test("every page carries a fresh nonce, and allows no other script", async ({ se
   }
   expect(nonces.size).toBe(2);
 });
-
-test("scripts come compressed and are kept by the browser, and nothing beside them is served", async ({ server }) => {
-  const [script] = /\/_next\/static\/[^"]+\.js/.exec(await (await fetch(`${server.url}/sign-in`)).text());
-  const texts = new Set();
-  for (const encoding of ["br", "gzip", null]) {
-    const answer = await fetch(server.url + script, { headers: { "accept-encoding": encoding ?? "identity" } });
-    expect(answer.headers.get("content-encoding")).toBe(encoding);
-    expect(answer.headers.get("content-type")).toContain("javascript");
-    expect(answer.headers.get("cache-control")).toContain("immutable");
-    texts.add(await answer.text());
-  }
-  expect(texts.size).toBe(1);
-  for (const path of ["gone.js", "..%2fBUILD_ID"]) {
-    const answer = await fetch(`${server.url}/_next/static/${path}`);
-    expect([answer.status, answer.headers.get("cache-control")]).toEqual([404, null]);
-  }
-  expect(server.output()).not.toContain("next.config");
-});

@@ -48,8 +48,13 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
         localUrl,
         log,
       }),
-      openConsole({ mode, packageRoot, publicUrl, secret, http, log }),
+      openConsole({ mode, packageRoot, publicUrl, secret, http, log }).catch((error: Error) => error),
     ]);
+    if (pages instanceof Error) {
+      // Or every background task would report the database going, and bury the cause.
+      await plane.close();
+      throw pages;
+    }
     http.serve((request, response) => {
       if (plane.handles(request.url ?? "/")) return plane.listener(request, response);
       // The console signs people in through the API, and passes this on.
