@@ -6,6 +6,8 @@ export interface Source {
   alias: string;
   /** Present for a table of which only some columns are granted. */
   limit?: { table: string; columns: readonly string[]; rule: string };
+  /** Present for a function: the columns that the query gives it. */
+  namedColumns?: readonly (string | undefined)[];
 }
 
 /** Names that stand for the row being written. */
@@ -38,6 +40,13 @@ export class Scope {
       );
     const hint = isGuess && visible.length > 1 ? " If it is another table's, write that table's name before it." : "";
     requireColumn(isGuess ? visible : named, column, hint);
+  }
+
+  /** A function may give a plain value, of which `f.name` is `name(f)`. */
+  mayBeCall(qualifier: string, name: string): boolean {
+    return this.visible().some(
+      ({ alias, namedColumns }) => alias === qualifier && namedColumns?.includes(name) === false,
+    );
   }
 
   private visible(): Source[] {

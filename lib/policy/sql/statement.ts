@@ -1,4 +1,5 @@
 import type {
+  A_Indirection,
   ColumnRef,
   CommonTableExpr,
   DeleteStmt,
@@ -6,6 +7,7 @@ import type {
   InsertStmt,
   JoinExpr,
   Node,
+  RangeFunction,
   RangeVar,
   SelectStmt,
   UpdateStmt,
@@ -15,7 +17,7 @@ import { BOUNDS } from "@/lib/policy/bounds";
 import { isObject } from "@/lib/policy/json";
 import { Refusal } from "@/lib/policy/refusal";
 import { requireColumn, Scope, type Source } from "./scope";
-import { PLAIN_NODES, PURE_FUNCTIONS } from "./vocabulary";
+import { BUILT_IN_FIELDS, PLAIN_NODES, PURE_FUNCTIONS } from "./vocabulary";
 
 export type Access = "read" | "write";
 
@@ -60,6 +62,7 @@ class Walk {
       else if (key === "InsertStmt" || key === "UpdateStmt" || key === "DeleteStmt") this.write(key, member, scope);
       else if (key === "ColumnRef") this.column(member, scope);
       else if (key === "FuncCall") this.call(member, scope);
+      else if (key === "A_Indirection") this.indirection(member, scope);
       else if (/^[A-Z]/.test(key) && !PLAIN_NODES.has(key)) throw notUnderstood(key);
       else this.visit(member, scope);
     }
@@ -124,8 +127,9 @@ class Walk {
       if (item === undefined) continue;
       if ("RangeVar" in item) this.table(item.RangeVar, scope);
       else if ("JoinExpr" in item) this.join(item.JoinExpr, scope);
-      else if ("RangeSubselect" in item || "RangeFunction" in item) {
-        const { alias, ...parts } = "RangeSubselect" in item ? item.RangeSubselect : item.RangeFunction;
+      else if ("RangeFunction" in item) this.functionRows(item.RangeFunction, scope);
+      else if ("RangeSubselect" in item) {
+        const { alias, ...parts } = item.RangeSubselect;
         this.visit(parts, scope);
         this.add({ alias: alias?.aliasname ?? "" }, scope);
       } else throw notUnderstood(Object.keys(item).join());
@@ -136,6 +140,16 @@ class Walk {
     const { schemaname, relname = "", alias } = relation;
     if (!schemaname && scope.isCommonTable(relname)) this.add({ alias: alias?.aliasname ?? relname }, scope);
     else this.addTable(relation, "read", scope);
+  }
+
+  private functionRows({ alias, ...parts }: RangeFunction, scope: Scope): void {
+    this.visit(parts, scope);
+    const [first] = parts.functions?.flatMap((node) => ("List" in node && node.List.items) || []) ?? [];
+    const name =
+      alias?.aliasname ?? (first && "FuncCall" in first ? textsOf(first.FuncCall.funcname).at(-1) : undefined);
+    if (name === undefined) throw notUnderstood("an expression in FROM with no alias");
+    const defined = parts.coldeflist?.map((node) => ("ColumnDef" in node ? node.ColumnDef.colname : undefined));
+    this.add({ alias: name, namedColumns: defined ?? textsOf(alias?.colnames) }, scope);
   }
 
   private addTable(relation: RangeVar, access: Access, scope: Scope): Source {
@@ -163,8 +177,19 @@ class Walk {
   }
 
   private column({ fields }: ColumnRef, scope: Scope): void {
-    const names = textsOf(fields);
-    scope.checkColumn(names.at(-2), names.at(-1));
+    const [name, qualifier] = textsOf(fields).reverse();
+    scope.checkColumn(qualifier, name);
+    if (qualifier && name && scope.mayBeCall(qualifier, name)) this.field(name);
+  }
+
+  private indirection(node: A_Indirection, scope: Scope): void {
+    this.visit(node, scope);
+    for (const name of textsOf(node.indirection)) if (name !== undefined) this.field(name);
+  }
+
+  /** To PostgreSQL `(value).name` is `name(value)`, unless the value has such a field, which the text doesn't tell. */
+  private field(name: string): void {
+    if (!BUILT_IN_FIELDS.has(name) && !PURE_FUNCTIONS.has(name)) this.onUse([name], "call");
   }
 
   private call({ funcname, ...parts }: FuncCall, scope: Scope): void {

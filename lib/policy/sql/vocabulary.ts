@@ -2,9 +2,12 @@ const words = (text: string) => new Set(text.trim().split(/\s+/));
 
 /** Parts of the syntax tree that touch nothing by themselves. Any part that is not known is denied. */
 export const PLAIN_NODES = words(`
-  A_ArrayExpr A_Const A_Expr A_Indices A_Indirection A_Star BoolExpr Boolean BooleanTest CaseExpr CaseWhen CoalesceExpr
+  A_ArrayExpr A_Const A_Expr A_Indices A_Star BoolExpr Boolean BooleanTest CaseExpr CaseWhen CoalesceExpr
   CollateClause ColumnDef Float GroupingFunc GroupingSet Integer List MinMaxExpr MultiAssignRef NamedArgExpr NullTest
   ParamRef ResTarget RowExpr SetToDefault SortBy SQLValueFunction String SubLink TypeCast WindowDef`);
+
+/** Columns of the built-in functions that give rows. No function has one of these names. */
+export const BUILT_IN_FIELDS = words("key value ordinality");
 
 /** Built-in functions that only compute. Others can read files, run SQL from text or change settings. */
 export const PURE_FUNCTIONS = words(`
