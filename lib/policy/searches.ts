@@ -1,10 +1,6 @@
-import type { Arguments } from "./commands/options";
+import { type Arguments, PLAIN_FLAG } from "./commands/options";
 import type { Search } from "./disk";
 import type { JsonObject } from "./json";
-
-/** Long options that take no value. Any other might swallow the word after it, such as an exclusion. */
-const PLAIN_FLAG =
-  /^--(?:recursive|dereference-recursive|line-number|column|count(?:-matches)?|files(?:-with-matches|-without-match)?|(?:ignore|smart)-case|case-sensitive|(?:word|line|extended|perl|basic)-regexp|fixed-strings|invert-match|only-matching|with-filename|heading|hidden|follow|unrestricted|multiline(?:-dotall)?|pcre2|json|vimgrep|null|quiet|text|trim|stats|colou?r|no-[\w-]+)$/;
 
 /** How a recursive command goes through a folder. What isn't known is taken to read everything. */
 export function searchOfCommand(program: string, { options }: Arguments<string>): Search {

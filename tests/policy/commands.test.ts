@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { rows, withTables } from "./support";
 
 const programs =
-  "cat cd grep rg sed awk cp mv tee curl wget env bash xargs timeout echo find sort ls pytest eval export exit true dd head jq rmdir command";
+  "cat cd grep rg sed awk cp mv tee curl wget env bash xargs timeout echo find sort ls pytest eval export exit true dd head jq rmdir command od xxd";
 
 const { run, policy } = withTables({
   read: { low: ["**"], high: ["private/**"], deny: ["**/.env"] },
@@ -149,6 +149,25 @@ const groups = {
     high   sed --in-pl s/a/b/ src/a.ts
     medium sed 'w src/a' a
     medium sed 's/a/b/e' a
+    medium sed 's/[]/]/;s/w src/g' a
+    medium sed 's/[^]/]/;s/w src/g' a
+    medium sed 's/[[:alpha:]/]/;s/w src/g' a
+    medium sed -n '/[]/s/]/w src/p' a
+    low    sed 's/[][]//;s/[^]]*[[:space:]]//;/[[]/d' a
+    medium sed 'w src/a' -e p a
+    low    sed -i '' -e p reports/a
+    medium awk 'BEGIN { system("x") }' -e '{ print }'
+    deny   head a -n /etc/passwd
+    low    head a -n 5; grep a -e /etc/passwd
+    deny   od -e /etc/passwd
+    high   xxd -r -ps a src/a
+    deny   jq -R . --arg a --arg /etc/passwd
+    deny   jq -n --rawfile a /etc/passwd '$a'
+    low    jq --slurpfile a b.json '.env.a / $a' c.json
+    low    jq .include a.json --arg url https://a.example/b
+    medium jq -n env
+    medium jq -n '$ENV.KEY'
+    medium jq -n 'import "keys" as $keys; $keys'
     low    awk '$1 > 2 { print $1 }' a
     medium awk '{ system("x") }' a
     low    jq --arg a /b .x a.json

@@ -185,9 +185,9 @@ class ScriptWalk {
     line.spend(1);
     this.expansions(node, folders);
     if (node.descriptor?.type === "FileDescriptorVariable") line.untold(node.descriptor.name, "it sets a variable");
-    const isInput = node.descriptor
-      ? node.descriptor.type === "FileDescriptor" && node.descriptor.value === 0
-      : node.operator[0] === "<";
+    const implied = node.operator[0] === "<" ? 0 : 1;
+    const stream = node.descriptor ? node.descriptor.type === "FileDescriptor" && node.descriptor.value : implied;
+    const isInput = stream === 0;
     if (node.type === "HereDoc") {
       if (node.body.parts?.some((part) => part.type !== "Literal"))
         line.untold("<<", "the here-document holds an expansion");
@@ -198,7 +198,10 @@ class ScriptWalk {
     const targets = readWords(node.target, node.type === "HereString" ? undefined : line.globExpander(folders));
     for (const target of targets) {
       if (target.untold) line.untold(target.text, "its value isn't known until it runs");
-      if (node.type === "HereString" || (node.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(target.text))) continue;
+      const isCopy = node.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(target.text);
+      if ((stream === 1 || stream === 2) && (isCopy ? !/^[12]?-?$/.test(target.text) : node.operator === "<"))
+        line.untold(target.text, "/dev/stdout or /dev/stderr may then be a file that was only read");
+      if (node.type === "HereString" || isCopy) continue;
       if (/^\/dev\/(?:tcp|udp)\//.test(target.text))
         throw new Refusal(`${quote(target.text)} opens a connection. Only http and https are allowed.`);
       if (node.operator[0] === "<") line.path("read", target, folders);
@@ -207,8 +210,8 @@ class ScriptWalk {
     if (!isInput) return undefined;
     const [only, another] = targets;
     if (node.type === "HereString") return only && !only.untold && !another ? only.text : true;
-    // rg searches the folder unless its input is a pipe or a real file.
-    return !only?.text.startsWith("/dev/") && node.operator !== "<&";
+    // rg searches the folder unless its input is a pipe or a plain file, and a name may be a folder's.
+    return false;
   }
 }
 

@@ -40,7 +40,8 @@ export function either({ succeeded, failed }: Ending): Folders {
 
 const MAX_SEGMENTS = 500_000;
 const MAX_GLOB_TESTS = 100_000;
-const FREE_FILES = new Set(["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr"]);
+/** Linux opens a stream's file afresh, so writing to /dev/stdin would replace a file that was only read. */
+const FREE_FILES = { read: ["/dev/null", "/dev/stdin"], write: ["/dev/null", "/dev/stdout", "/dev/stderr"] };
 
 /** The judging of one command line: hands what its words name to the inquiry. */
 export class Line {
@@ -85,7 +86,7 @@ export class Line {
   }
 
   path(access: Access, word: Word, folders: Folders, recursive: boolean | Search = false): void {
-    if (FREE_FILES.has(word.text) || word.text === "") return;
+    if (FREE_FILES[access].includes(word.text) || word.text === "") return;
     this.mayChangeIgnores ||= access === "write";
     if (access === "write") this.noteWrite(word.text);
     const search =
@@ -163,12 +164,14 @@ export class Line {
 
   /** A program may do as it likes where it runs, so only a grant to read lets the line take it out of the workspace. */
   runIn(folders: Folders): void {
+    for (const folder of folders)
+      if (folder !== this.inquiry.site.cwd && this.isOutside(folder)) this.path("read", { text: "." }, [folder]);
+  }
+
+  isOutside(folder: Folder): boolean {
     const { site } = this.inquiry;
-    const inside = site.workspace?.segments;
-    for (const folder of folders) {
-      if (folder === site.cwd || typeof folder !== "object" || !inside) continue;
-      if (!startsWith(site.underWorkspaceName(folder).segments, inside)) this.path("read", { text: "." }, [folder]);
-    }
+    if (typeof folder !== "object" || site.workspace === undefined) return false;
+    return !startsWith(site.underWorkspaceName(folder).segments, site.workspace.segments);
   }
 
   /** Words, folders and their depth are each bounded, but their product must be too. */

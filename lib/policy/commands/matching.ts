@@ -36,6 +36,17 @@ export function matchesInAnyOrder(pattern: CommandPattern, words: readonly strin
   return followsInOrder(ordered, isOpen, words);
 }
 
+/** The words, with each shortened option that may be one of the pattern's written out. Undefined if there is none. */
+export function writtenOut(pattern: CommandPattern, words: readonly string[]): string[] | undefined {
+  const inFull = (word: string) => {
+    if (word.length < 3 || !word.startsWith("--")) return undefined;
+    const [name = ""] = word.split("=", 1);
+    const option = pattern.words.find(({ text }) => text.startsWith(name))?.text.split("=", 1)[0];
+    return option === undefined || option === name ? undefined : option + word.slice(name.length);
+  };
+  return words.some(inFull) ? words.map((word) => inFull(word) ?? word) : undefined;
+}
+
 /** The value in `--name=value` or `-nvalue`. */
 export function optionValue(word: string): string {
   if (!isOption(word)) return word;

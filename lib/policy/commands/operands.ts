@@ -1,9 +1,11 @@
 import type { Search } from "@/lib/policy/disk";
+import { own } from "@/lib/policy/json";
 import { searchOfCommand } from "@/lib/policy/searches";
 import type { Folders, Line } from "./line";
 import { type Arguments, hasOption, readArguments } from "./options";
 import { programName } from "./pattern";
 import type { Program, Role } from "./programs";
+import { IS_PLAIN } from "./scripts";
 import { pathOf, plainWord, type Word } from "./words";
 
 const NO_OPTIONS = {};
@@ -18,8 +20,8 @@ export function judgeOperands(
   hasInput: boolean,
 ) {
   const name = words[0]?.text ?? "";
-  const given = readArguments(words.slice(1), program.options ?? NO_OPTIONS, false);
-  if (given.guessed) line.untold(name, "it is given a shortened option");
+  const given = readArguments<Role>(words.slice(1), program.options ?? NO_OPTIONS, false);
+  if (given.guessed) line.untold(name, "its options can be read in more than one way");
   if (program.untold === true || hasOption(given, program.untold)) line.untold(name, OPAQUE);
   const recursive = program.recursive === true || hasOption(given, program.recursive);
   const search = recursive && searchOfCommand(programName(name), given);
@@ -32,10 +34,27 @@ export function judgeOperands(
   );
   if (program.first && !hasOption(given, program.firstGivenBy)) roles.push([program.first, operands.shift()]);
   if (program.last && operands.length > 1 && !roles.some(([role]) => role === "destination")) {
-    roles.push([program.last, operands.pop()]);
+    const last = operands.pop() as Word;
+    if (operands.length > 1 && given.unsure.includes(last))
+      line.untold(name, "its destination may be an option's value");
+    roles.push([program.last, last]);
   }
-  if (operands.length === 0 && readsHere(program, recursive, hasInput, line, folders)) operands.push(HERE);
+  if (operands.length <= given.unsure.length && readsHere(program, recursive, hasInput, line, folders))
+    operands.push(HERE);
   for (const operand of operands) roles.push([inPlace ? "move" : program.operands, operand]);
+  for (const { name: option, role, value, isLate } of given.options) {
+    if (!isLate || !value) continue;
+    // `awk 'script' -e …` runs the first, and BSD's `head a -n /etc/passwd` prints the last. Every grep knows better.
+    if (role !== "text" && role === program.first) roles.push([role, given.operands[0]]);
+    else if (
+      role === "text" &&
+      option.length === 2 &&
+      program.operands !== "url" &&
+      !program.here &&
+      /\/./.test(value.text)
+    )
+      roles.push([program.operands, value]);
+  }
 
   for (const [role, word] of roles) {
     if (
@@ -85,9 +104,8 @@ function judgeWord(line: Line, role: Role, word: Word, folders: Folders, recursi
   if (role === "write" || role === "move") line.path("write", word, folders, recursive);
   if (role === "mayWrite") line.mention("write", pathOf(word), folders);
   if (role === "destination") line.path("write", word, folders);
-  if (role === "place" && /^[/~]|\.\./.test(text)) line.runIn(line.moved(word, folders));
   if (role === "url") line.url(word);
-  if (role === "untold" || (role === "sed" && !isPlainSed(text)) || (role === "awk" && !isPlainAwk(text))) {
+  if (role === "untold" || own(IS_PLAIN, role)?.(text) === false) {
     line.untold(text, OPAQUE);
   }
   if (role === "setting" && /^[io]f=/.test(text))
@@ -130,28 +148,4 @@ function judgeDownloads(
       folders,
     );
   }
-}
-
-const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|[+~]\d+|/(?:\\.|[^\\/\n[]|\[[^\\/\n\]]*\])*/I?)`;
-const SED_SUBSTITUTION = String.raw`[sy]([/|#,:@!])(?:\\.|(?!\1)[^\\\n[]|\[(?:(?!\1)[^\n\]])*\])*\1(?:\\.|(?!\1)[^\\\n])*\1[gipIM\d]*`;
-const SED_COMMAND = new RegExp(
-  String.raw`[\s;}]*(?:$|(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)? ?!? ?(?:\{|(?:${SED_SUBSTITUTION}|[pPdDqnNgGhHxl=])(?= *(?:$|[;}\n]))))`,
-  "y",
-);
-const MAX_SCRIPT_CHARACTERS = 2000;
-
-/** Only commands that print, delete and substitute. sed can also read (r), write (w) and run (e). */
-function isPlainSed(script: string): boolean {
-  if (script.length > MAX_SCRIPT_CHARACTERS) return false;
-  SED_COMMAND.lastIndex = 0;
-  while (SED_COMMAND.lastIndex < script.length) if (!SED_COMMAND.test(script)) return false;
-  return true;
-}
-
-function isPlainAwk(script: string): boolean {
-  const printing = script.indexOf("print");
-  const redirects = printing >= 0 && script.includes(">", printing);
-  return (
-    !redirects && !/system|getline|ARG[VC]|ENVIRON|SYMTAB|[@|]/.test(script.replaceAll("||", "").replaceAll("\\\n", ""))
-  );
 }

@@ -8,14 +8,25 @@ export interface Option<Role extends string> {
   /** `flag` takes no value, and `attached` takes one only within its own word. */
   readonly role: Role | "flag" | "attached";
   readonly value: Word | undefined;
+  /** It follows an operand, so to awk and to BSD's programs it is an operand too. */
+  readonly isLate: boolean;
 }
 
 export interface Arguments<Role extends string> {
   readonly options: Option<Role>[];
   readonly operands: Word[];
-  /** A shortened long option was taken for one that we know; the program may know better. */
+  /** The operands that may instead be the value of an option that we don't know. */
+  readonly unsure: Word[];
+  /** A shortened option was taken for one that we know, or `--` for their end; the program may know better. */
   readonly guessed: boolean;
 }
+
+/** Long options that take no value. Any other might swallow the word after it, such as an exclusion. */
+export const PLAIN_FLAG =
+  /^--(?:recursive|dereference-recursive|line-number|column|count(?:-matches)?|files(?:-with-matches|-without-match)?|(?:ignore|smart)-case|case-sensitive|(?:word|line|extended|perl|basic)-regexp|fixed-strings|invert-match|only-matching|with-filename|heading|hidden|follow|unrestricted|multiline(?:-dotall)?|pcre2|json|vimgrep|null|quiet|text|trim|stats|colou?r|no-[\w-]+)$/;
+
+/** jq's options that take a variable's name before their value. */
+const TAKES_NAME = /^--(?:arg|argjson|rawfile|slurpfile)$/;
 
 const namesByRoles = new WeakMap<object, Map<string, string>>();
 
@@ -40,12 +51,19 @@ export function readArguments<Role extends string>(
   const byName = rolesByName(roles);
   const options: Option<Role>[] = [];
   let operands: Word[] = [];
+  const unsure: Word[] = [];
   let guessed = false;
+  let mayBeValue = -1;
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as Word;
     const { text } = word;
     const rest = (from: number): Word =>
       word.untold ? { ...word, text: text.slice(from) } : plainWord(text.slice(from));
+    const isLate = operands.length > 0;
+    if (index === mayBeValue) {
+      if (text === "--") guessed ||= words.slice(index + 1).some((later) => later.text.startsWith("-"));
+      else if (!/^-./s.test(text)) unsure.push(word);
+    }
     if (text === "--" || (stopsAtOperand && !/^-./s.test(text))) {
       operands = operands.concat(words.slice(text === "--" ? index + 1 : index));
       break;
@@ -59,25 +77,24 @@ export function readArguments<Role extends string>(
       guessed ||= name !== written;
       const role = byName.get(name) ?? "flag";
       const takesNext = role !== "flag" && role !== "attached";
-      options.push({
-        name,
-        role,
-        value: text === written ? (takesNext ? words[++index] : undefined) : rest(written.length + 1),
-      });
+      if (text === written && !byName.has(name) && !PLAIN_FLAG.test(name)) mayBeValue = index + 1;
+      if (takesNext && TAKES_NAME.test(text)) index++;
+      const value = text === written ? (takesNext ? words[++index] : undefined) : rest(written.length + 1);
+      options.push({ name, role, value, isLate });
     } else {
       for (let at = 1; at < text.length; at++) {
         const name = `-${text[at]}`;
         const role = byName.get(name) ?? "flag";
         const isLast = at === text.length - 1;
-        if (role === "flag" || (role === "attached" && isLast)) options.push({ name, role, value: undefined });
+        if (role === "flag" || (role === "attached" && isLast)) options.push({ name, role, value: undefined, isLate });
         else {
-          options.push({ name, role, value: isLast ? words[++index] : rest(at + 1) });
+          options.push({ name, role, value: isLast ? words[++index] : rest(at + 1), isLate });
           break;
         }
       }
     }
   }
-  return { options, operands, guessed };
+  return { options, operands, unsure, guessed };
 }
 
 export function hasOption(given: Arguments<string>, names: string | undefined): boolean {

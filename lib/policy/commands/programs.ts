@@ -3,18 +3,16 @@ import type { OptionRoles } from "./options";
 /**
  * What a word is to a program:
  * - `text`: nothing that is judged
- * - `place`: text, unless it leads out of the workspace, when it is read
  * - `mayWrite`: text or a file that is written, which needs no grant, but which a stricter pattern catches
  * - `move`: read, then removed
  * - `destination`: written; if it is a folder, the sources land inside it
  * - `data`: text, or `@file` (curl)
  * - `setting`: `if=file` or `of=file` (dd)
- * - `sed`, `awk`: a script, which may itself open files or run commands
+ * - `sed`, `awk`, `jq`: a script, which may itself open files or run commands
  * - `untold`: makes the program do things that the line doesn't show
  */
 export type Role =
   | "text"
-  | "place"
   | "read"
   | "write"
   | "mayWrite"
@@ -25,6 +23,7 @@ export type Role =
   | "setting"
   | "sed"
   | "awk"
+  | "jq"
   | "untold";
 
 export interface Program {
@@ -61,11 +60,12 @@ const packs = (ending: string): Program => ({
   untold: "-N --name",
   ending,
 });
-const each = (names: string, program: Program) => Object.fromEntries(names.split(" ").map((name) => [name, program]));
+export const each = (names: string, program: Program) =>
+  Object.fromEntries(names.split(" ").map((name) => [name, program]));
 
 const NAME_LIST = { untold: "--files0-from" };
 const COPYING = {
-  text: "-S --suffix",
+  text: "-S --suffix --sparse --no-preserve",
   destination: "-t --target-directory",
   flag: "--recursive --archive --parents --no-target-directory",
 };
@@ -74,7 +74,8 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   ...each("cat tac rev more bzcat xzcat comm cmp strings realpath readlink source .", reads()),
   ...each("md5sum sha1sum sha256sum sha512sum cksum b2sum", reads()),
   ...each("head tail", reads("-n -c --lines --bytes --pid --sleep-interval")),
-  ...each("od hexdump", reads("-A -j -N -t -n -e")),
+  od: reads("-A -j -N -t"),
+  hexdump: reads("-n -e -s"),
   ...each("base64 base32", reads("-w --wrap", { write: "-o --output" })),
   ...each("nl fold fmt expand", reads("-w --width")),
   zcat: { ...reads("-S", { flag: "--recursive" }), recursive: "-r --recursive" },
@@ -93,16 +94,25 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
     untold: "--compress-program --files0-from",
   }),
   uniq: { ...reads("-f -s -w --skip-fields --skip-chars --check-chars"), last: "write" },
-  xxd: { ...reads("-c -g -l -s -o -n"), last: "write" },
+  // xxd bundles no options: -ps is -p.
+  xxd: { ...reads("-c -g -l -s -o -n", { attached: "-a -b -C -d -e -E -i -p -r -u" }), last: "write" },
   // Given folders, diff prints their files even without -r.
-  diff: { ...reads("-U -C -I -x --exclude --label", { read: "--from-file --to-file -X" }), recursive: true },
+  diff: {
+    ...reads("-U -C -D -F -I -L -S -W -x --exclude --label", { read: "--from-file --to-file -X" }),
+    recursive: true,
+  },
   ls: { ...reads("-I --ignore --hide"), here: "list" },
   du: { ...reads("-d -B -t --max-depth --exclude", NAME_LIST), here: "list" },
   tree: { ...reads("-L -I -P", { write: "-o" }), here: "list" },
   jq: {
-    ...reads("--indent", { read: "-f --from-file", attached: "--arg --argjson" }),
-    first: "text",
+    ...reads("--indent --arg --argjson", {
+      read: "--rawfile --slurpfile",
+      untold: "-L --library-path",
+      flag: "--from-file",
+    }),
+    first: "jq",
     firstGivenBy: "-f --from-file",
+    untold: "-f --from-file",
   },
   ...each("grep egrep fgrep zgrep", {
     ...reads(
@@ -126,7 +136,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   },
   ...each("ag ack", { ...reads("-A -B -m -G", { untold: "--pager" }), first: "text", recursive: true, here: "filter" }),
   fd: {
-    ...reads("-e -t -d -E --extension --type --max-depth --exclude", {
+    ...reads("-e -t -d -c -j -o -E -S --extension --type --max-depth --exclude", {
       read: "--search-path --base-directory",
       untold: "-x -X --exec --exec-batch",
     }),
@@ -176,7 +186,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   install: {
     operands: "read",
     last: "destination",
-    options: { ...COPYING, text: "-m -o -g --mode --owner --group" },
+    options: { ...COPYING, text: "-m -o -g --mode --owner --group", untold: "-S --suffix --strip-program" },
     inPlace: "-d --directory",
   },
   // A link changes what the paths after it mean.
@@ -194,7 +204,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   curl: {
     operands: "url",
     options: {
-      text: "-X -u -A -e -m -r -C -y -Y -z --request --user --user-agent --referer --max-time --connect-timeout --retry --retry-delay --retry-max-time --range --max-redirs --max-filesize --limit-rate --data-raw --form-string --oauth2-bearer --proto --continue-at",
+      text: "-X -u -A -e -m -r -C -y -Y -z -P -Q -t -U --request --user --user-agent --referer --max-time --connect-timeout --retry --retry-delay --retry-max-time --range --max-redirs --max-filesize --limit-rate --data-raw --form-string --oauth2-bearer --proto --continue-at",
       data: "-d -F -H -w --data --data-ascii --data-binary --data-urlencode --json --form --header --write-out --url-query --variable",
       read: "-T -E --upload-file --cacert --cert --key --netrc-file",
       write: "-o -D -c --output --dump-header --cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save",
@@ -209,7 +219,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   wget: {
     operands: "url",
     options: {
-      text: "-t -T -U --tries --timeout --user-agent --header --post-data --body-data --method --user --password",
+      text: "-t -T -U -w -l -A -B -D -I -Q -R -X --tries --timeout --user-agent --header --post-data --body-data --method --user --password",
       read: "--post-file --body-file --load-cookies --ca-certificate",
       write: "-O -o -a --output-document --output-file --append-output --save-cookies",
       untold: "-i -e -P --input-file --execute --config --directory-prefix --use-askpass",
@@ -218,34 +228,4 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
     untold: "-r -m -p -x --recursive --mirror --content-disposition",
     saves: { unless: "-O --output-document --spider" },
   },
-  git: {
-    operands: "text",
-    options: {
-      text: "-m --message",
-      place: "-C --git-dir --work-tree",
-      write: "--output",
-      untold: "--upload-pack --receive-pack --exec",
-      flag: "--no-index --open-files-in-pager",
-    },
-    untold: "--no-index --open-files-in-pager",
-  },
-};
-
-/** git's own options, which stand before its subcommand. */
-export const GIT_OPTIONS = { folder: "-C", text: "-c --git-dir --work-tree --namespace --config-env" };
-
-const NAMES_FROM_FILE = { untold: "--pathspec-from-file" };
-const restores: Program = { operands: "mayWrite", options: { text: "-b -B -s --source", ...NAMES_FROM_FILE } };
-
-/** These are judged as programs of their own, after git itself. */
-export const GIT_SUBCOMMANDS: Readonly<Record<string, Program>> = {
-  // Given files outside the repository, diff prints them.
-  diff: { operands: "place" },
-  mv: { operands: "move", last: "destination", recursive: true },
-  rm: { ...writes("", NAMES_FROM_FILE), recursive: "-r" },
-  checkout: restores,
-  restore: restores,
-  ...each("blame annotate", { operands: "text", options: { read: "--contents -S --ignore-revs-file" } }),
-  ...each("commit tag merge", { operands: "text", options: { text: "-m --message", read: "-F --file" } }),
-  grep: { operands: "text", options: { text: "-e", flag: "--no-exclude-standard" }, untold: "--no-exclude-standard" },
 };

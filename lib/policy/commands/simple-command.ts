@@ -1,11 +1,12 @@
 import { BOUNDS } from "@/lib/policy/bounds";
 import { own } from "@/lib/policy/json";
 import { Refusal } from "@/lib/policy/refusal";
+import { judgeGit } from "./git";
 import { type Ending, either, endingIn, type Folders, type Line, union } from "./line";
 import { judgeOperands } from "./operands";
 import { hasOption, readArguments } from "./options";
 import { ASSIGNMENT, programName } from "./pattern";
-import { GIT_OPTIONS, GIT_SUBCOMMANDS, PROGRAMS } from "./programs";
+import { PROGRAMS } from "./programs";
 import { plainWord, UNTOLD_WORD, type Word } from "./words";
 import { DECLARERS, SHELL_CHANGERS, SHELLS, WRAPPERS, type Wrapper } from "./wrappers";
 
@@ -15,7 +16,7 @@ export interface Invocation {
   readonly folders: Folders;
   /** How many wrappers it is inside. */
   readonly depth: number;
-  /** The text of a here-document, or true for a pipe or a file. */
+  /** The text of a here-document, or true for a pipe or other text. */
   readonly input?: string | boolean | undefined;
   readonly setBy?: readonly string[] | undefined;
 }
@@ -38,10 +39,9 @@ export function judgeSimpleCommand(line: Line, invocation: Invocation): Ending {
   line.runIn(folders);
   const wrapper = own(WRAPPERS, name);
   if (wrapper) return judgeWrapped(line, wrapper, invocation);
-  if (name === "git") judgeGitSubcommand(line, invocation);
   const program = own(PROGRAMS, name);
-  if (program)
-    judgeOperands(line, program, name === "jq" ? withoutJqVariables(words) : words, folders, Boolean(invocation.input));
+  if (program) judgeOperands(line, program, words, folders, Boolean(invocation.input));
+  else if (name === "git") judgeGit(line, words, folders);
   else if (SHELLS.has(name)) judgeShell(line, invocation);
   else if (name === "find") judgeFind(line, invocation);
   else if (DECLARERS.has(name)) judgeDeclared(line, invocation);
@@ -68,26 +68,6 @@ function judgeAnyWord(line: Line, { text, untold }: Word, folders: Folders): voi
 function setsByName(name: string, words: readonly Word[]): boolean {
   if (name === "printf") return words[1]?.text.startsWith("-v") === true;
   return (name === "test" || name === "[") && words.some(({ text }) => text === "-v");
-}
-
-/** jq's `--arg name value` takes two words. */
-function withoutJqVariables(words: readonly Word[]): Word[] {
-  const isArg = (index: number) => /^--arg(?:json)?$/.test(words[index]?.text ?? "");
-  return words.filter((_, index) => !isArg(index - 1) && !isArg(index - 2));
-}
-
-function judgeGitSubcommand(line: Line, { words, folders }: Invocation): void {
-  const { options, operands } = readArguments(words.slice(1), GIT_OPTIONS, true);
-  const program = own(GIT_SUBCOMMANDS, operands[0]?.text ?? "");
-  if (!program) return;
-  const moves = options.flatMap(({ role, value }) => (role === "folder" && value ? value : []));
-  judgeOperands(
-    line,
-    program,
-    operands,
-    moves.reduce((from, target) => line.moved(target, from), folders),
-    false,
-  );
 }
 
 function changeFolder(line: Line, { words, folders }: Invocation): Ending {

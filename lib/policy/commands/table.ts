@@ -1,5 +1,5 @@
-import { appendTo, type Entry, type Listing, strictest } from "@/lib/policy/entry";
-import { matchesExactly, matchesInAnyOrder, matchesPastOptions, optionValue } from "./matching";
+import { appendTo, type Entry, entryAt, type Listing, strictest } from "@/lib/policy/entry";
+import { matchesExactly, matchesInAnyOrder, matchesPastOptions, optionValue, writtenOut } from "./matching";
 import {
   ASSIGNMENT,
   type CommandPattern,
@@ -51,7 +51,7 @@ export class CommandTable {
       if (!pattern.variables.every((shown) => variables.some(shown.matches))) continue;
       const isLow = entry.tier === "low";
       const matches = isLow ? matchesExactly(pattern, words) : matchesPastOptions(pattern, words);
-      if (!isLow && (matches || matchesInAnyOrder(pattern, words))) restriction = strictest(restriction, entry);
+      if (!isLow) restriction = strictest(restriction, matches ? entry : looseRestriction(pattern, entry, words));
       if (!matches || entry.tier === "deny") continue;
       if (unshown) strikeShown(unshown, pattern.variables);
       // `CI=1 *` grants the variable, not every command after it.
@@ -79,6 +79,13 @@ export class CommandTable {
     }
     return found;
   }
+}
+
+function looseRestriction(pattern: CommandPattern, entry: Entry, words: readonly string[]): Entry | undefined {
+  if (matchesInAnyOrder(pattern, words)) return entry;
+  // `--no-verif` is `--no-verify`, but `--all` isn't `--allow-empty`. An approver can tell.
+  const inFull = writtenOut(pattern, words);
+  return inFull && matchesInAnyOrder(pattern, inFull) ? entryAt("medium", entry.rule, entry.pattern) : undefined;
 }
 
 function strikeShown(unshown: Set<string>, shown: readonly PatternWord[]): void {

@@ -73,11 +73,11 @@ commands:
     ${list("npm test *, npm run *, npm ci, npm install, npm ls *, npm outdated *, npm audit, pnpm test *, pnpm run *, pnpm build, pnpm lint *, pnpm install, yarn test *, yarn build, yarn lint *, yarn install, node --test *, node --version, npx tsc *, npx vitest *, npx jest *, npx eslint *, npx prettier *, npx biome *, npx playwright test *")}
     ${list("pytest *, python -m pytest *, python3 -m pytest *, uv run pytest *, uv run ruff *, uv sync, ruff *, mypy *, go build *, go test *, go vet *, go fmt *, go mod tidy, cargo build *, cargo check *, cargo test *, cargo clippy *, cargo fmt *, make, make build, make test, make lint, make check")}
   medium:
-    ${list("git push *, git branch -D *, git commit --no-verify *, git grep -O* *")}
+    ${list("git push *, git branch -D *, git commit --no-verify *, git commit -n *, git grep -O* *")}
     # These take in ignored files, such as .env, which git could then show.
     ${list("git add -f *, git add --force *, git stash -a *, git stash --all *")}
   high:
-    ${list("git reset --hard *, git clean *, git push --delete *, git push :* *, git push origin :* *, gh pr merge *, npm run deploy* *, npm run release* *, npm run publish* *, pnpm run deploy* *, pnpm run release* *, pnpm run publish* *")}
+    ${list("git reset --hard *, git clean *, git push --delete *, git push -d *, git push :* *, git push origin :* *, gh pr merge *, npm run deploy* *, npm run release* *, npm run publish* *, pnpm run deploy* *, pnpm run release* *, pnpm run publish* *")}
   deny:
     # Rewriting shared history
     ${list("git push --force* *, git push -f *, git push +* *, git push --mirror *")}

@@ -43,6 +43,31 @@ test.each(
     medium cp -r empty/. src && cd src && rg needle *
     medium touch ./-delete; find . -delet[e]
     medium sleep 1 && git branch [-]D old | touch ./-D
+    deny   git log -m --output=.git/config
+    deny   git log -C --output=.git/config
+    medium git grep -e -- --no-index -e KEY
+    medium git fetch origin -o -- --upload-pack=sh
+    medium git add --pathspec-from-file=/etc/hostname
+    medium git diff /tmp/claude-empty .
+    medium git diff -R . /tmp/claude-empty
+    deny   git -C src -C ../.. status
+    medium git commit --no-verif
+    medium git commit -nm quick
+    medium git stash push --al
+    high   git push -d origin old
+    deny   cp mine .git/config --sparse never
+    medium cp mine .git/config --unheard-of value
+    medium grep -r --binary-files text KEY
+    medium rg -uu --engine auto KEY
+    medium rg -uu KEY < src
+    medium rg --context-separator -- --pre=sh KEY src
+    deny   echo a < .git/config > /dev/stdin
+    medium echo a 1< .git/config > /dev/stdout
+    medium echo a < .git/config 2>&0 | cat
+    medium echo a 3< .git/config 2>&3 > /dev/stderr
+    low    echo a > /dev/stderr 2>&1 >&2; cat /dev/stdin
+    low    rg --hidden --fixed-strings -- --pre src && cp --verbose src/a.ts src/c.ts
+    low    git diff main..topic -- src && git commit --all -m 'Say -C and --output less'
     low    mkdir out && cp src/*.ts out && echo a > a.txt && cat *.txt
     low    npm test -- --token [REDACTED:secret] -p[REDACTED:secret] --password=[REDACTED:secret]
     low    git mv src/a.ts src/c.ts && git rm -r empty
