@@ -11,7 +11,6 @@ const nameOf = ({ environment, agent, tool }: AgentTool) => `${PREFIX}${environm
 const askedTools = perServer(({ bus, db }) => {
   const names = new Set<string>();
   let loading: Promise<void> | undefined;
-  let loaded: typeof loading;
   bus.subscribe(["approvals"], (subject) => {
     if (subject === undefined) loading = undefined;
     else if (subject.startsWith(PREFIX)) names.add(subject);
@@ -28,15 +27,11 @@ const askedTools = perServer(({ bus, db }) => {
     }
   }
 
-  return (tool: AgentTool): boolean | Promise<boolean> => {
+  return async (tool: AgentTool): Promise<boolean> => {
     if (!bus.isListening()) return true;
     loading ??= load();
-    const awaited = loading;
-    if (awaited === loaded) return names.has(nameOf(tool));
-    return awaited.then(() => {
-      loaded = awaited;
-      return names.has(nameOf(tool));
-    });
+    await loading;
+    return names.has(nameOf(tool));
   };
 });
 

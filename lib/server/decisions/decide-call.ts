@@ -28,9 +28,7 @@ export async function deciding<Result>(
     // A limit on calls passes with time, so it must not void an approval.
     const isLimited = judged.decision.outcome === "deny" && judged.decision.rule?.startsWith("limits.");
     const tool = { environment, agent: request.agent, tool: storable(request.tool) };
-    const mayBeAsked =
-      !isLimited && (judged.decision.outcome === "approval" || awaited || wasEverAsked(services, tool));
-    if (mayBeAsked && (await mayBeAsked)) {
+    if (!isLimited && (judged.decision.outcome === "approval" || awaited || (await wasEverAsked(services, tool)))) {
       // What came before in a batch must stand before it in the log.
       if (unlogged.length > 0 && judged.decision.outcome === "approval")
         await services.audit.append(unlogged.splice(0));
@@ -87,8 +85,7 @@ export const decideBatch: Handler<"POST /api/v1/decide/batch"> = (services, { ke
     const pause = takingTurns();
     for (const call of body.calls) {
       items.push(await decide(call));
-      const turn = pause();
-      if (turn) await turn;
+      await pause();
     }
     return { items };
   });

@@ -34,8 +34,7 @@ export async function judgeCall(
   const published = live.agents.get(agent);
   const caller = { agent, user: context?.user, tenant: context?.tenant, runtime, request_id };
   const restriction = strictestRestriction(await services.controls.in(environment), caller);
-  const gathering = published && stageFacts(services, environment, request, published.policy, live.digestKey);
-  const stages = gathering instanceof Promise ? await gathering : gathering;
+  const stages = published && (await stageFacts(services, environment, request, published.policy, live.digestKey));
 
   const decision: Judgement = published
     ? judge(

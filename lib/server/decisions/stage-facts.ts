@@ -17,13 +17,13 @@ interface StageFacts {
 export type SpendPreparation = (db: Transaction) => Promise<boolean>;
 
 /** Whether a commit follows its prepare call. The log is what knows, whichever runtime or replica judged that call. */
-export function stageFacts(
+export async function stageFacts(
   services: Services,
   environment: string,
   request: DecideRequest,
   { document }: Policy,
   digestKey: string,
-): StageFacts | Promise<StageFacts> {
+): Promise<StageFacts> {
   const { tool, args = {}, attempt_id } = request;
   const digestOf = (stage: Stage) => argumentsDigest(digestKey, stage);
   const prepares = stagesPrepared(document, tool, args)?.map(digestOf);
@@ -33,14 +33,13 @@ export function stageFacts(
   // A try that is repeated after a lost answer gets the preparation that it has spent.
   const spender = attempt_id === undefined ? null : argumentsDigest(digestKey, [attempt_id, args]);
   const preparer = document.tools?.[tool]?.after?.tool;
-  return preparationsOf(services, environment, request, preparer, digestOf(needed)).then(async (ids) => {
-    const spent = await services.db.spentPreparation.findMany({ where: { id: { in: ids } } });
-    if (spender && spent.some((row) => row.spender === spender)) return { prepares };
-    const taken = new Set(spent.map(({ id }) => id));
-    const free = ids.filter((id) => !taken.has(id));
-    if (free.length === 0) return { prepares, unprepared: true };
-    return { prepares, spendPreparation: (db: Transaction) => spendOne(db, free, spender) };
-  });
+  const ids = await preparationsOf(services, environment, request, preparer, digestOf(needed));
+  const spent = await services.db.spentPreparation.findMany({ where: { id: { in: ids } } });
+  if (spender && spent.some((row) => row.spender === spender)) return { prepares };
+  const taken = new Set(spent.map(({ id }) => id));
+  const free = ids.filter((id) => !taken.has(id));
+  if (free.length === 0) return { prepares, unprepared: true };
+  return { prepares, spendPreparation: (db: Transaction) => spendOne(db, free, spender) };
 }
 
 /** An id for each of the task's allowed calls that prepared this stage and did not fail. */

@@ -17,7 +17,7 @@ export default async function run() {
   const policies = policiesOf(grants).map((policy) => ({ ...policy, breaker: "off" }));
 
   const gatehouse = await startGatehouse({ pages: true });
-  // Once Next has made a page it tracks every promise in the process, as it will on a real server.
+  // As on a real server, the console has been used.
   await fetch(`${gatehouse.url}/sign-in`);
   for (const policy of policies) await gatehouse.publish(policy);
   const { key } = await gatehouse.runtimeKey(policies.map((policy) => policy.agent));
