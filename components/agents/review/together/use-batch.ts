@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { api } from "@/components/api/client";
 import { errorMessage } from "@/components/ui/callout";
 import { compareNames } from "@/components/ui/search";
@@ -8,6 +8,7 @@ import type { ReviewedDraft } from "./reviewed-drafts";
 
 /** A browser has six connections to a server, and the rest of the page needs some. */
 const AT_ONCE = 3;
+const DRAW_EVERY_MS = 500;
 
 async function inTurns<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
   const queue = items.values();
@@ -34,19 +35,36 @@ async function reviewDraft(
   return reviewed;
 }
 
+/** Drawing the list at each of hundreds of answers costs as much as the work itself, so they are gathered. */
+function useDraftList(agents: string[]) {
+  const [drafts, setDrafts] = useState<ReviewedDraft[]>(() => agents.map((agent) => ({ agent })));
+  const gathered = useRef(new Map<string, ReviewedDraft[]>());
+
+  function draw() {
+    const news = gathered.current;
+    gathered.current = new Map();
+    if (news.size > 0) setDrafts((all) => all.flatMap((draft) => news.get(draft.agent) ?? draft));
+  }
+
+  function replace(agent: string, by: [ReviewedDraft] | []) {
+    if (gathered.current.size === 0) setTimeout(draw, DRAW_EVERY_MS);
+    gathered.current.set(agent, by);
+  }
+
+  return { drafts, replace, draw };
+}
+
 /** Reviews the texts as they stand now. Later edits are no part of it. */
 export function useBatch(given: Batch) {
   const [batch] = useState(() => ({ ...given, agents: given.agents.toSorted(compareNames) }));
-  const [drafts, setDrafts] = useState<ReviewedDraft[]>(() => batch.agents.map((agent) => ({ agent })));
-  const replace = (next: ReviewedDraft) =>
-    setDrafts((all) => all.map((one) => (one.agent === next.agent ? next : one)));
+  const { drafts, replace, draw } = useDraftList(batch.agents);
 
   useEffect(() => {
     const leaving = new AbortController();
     inTurns(batch.agents, async (agent) => {
       const reviewed = await reviewDraft(batch, agent, leaving.signal);
-      if (!leaving.signal.aborted) replace(reviewed);
-    });
+      if (!leaving.signal.aborted) replace(agent, [reviewed]);
+    }).then(draw);
     return () => leaving.abort();
   }, [batch]);
 
@@ -58,11 +76,12 @@ export function useBatch(given: Batch) {
         try {
           await act(draft);
           done++;
-          setDrafts((all) => all.filter(({ agent }) => agent !== draft.agent));
+          replace(draft.agent, []);
         } catch (error) {
-          replace({ ...draft, refusal: errorMessage(error) });
+          replace(draft.agent, [{ ...draft, refusal: errorMessage(error) }]);
         }
       });
+      draw();
       return done;
     },
     meta: { topics: ["agents", "drafts"] },
