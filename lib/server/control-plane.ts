@@ -13,7 +13,7 @@ import { monitoring } from "./monitoring";
 import { notifications } from "./notifications";
 import { overview } from "./overview";
 import { startBackground } from "./platform/background";
-import { createApp, isApiPath } from "./platform/http/app";
+import { createApp } from "./platform/http/app";
 import { system } from "./platform/http/system-feature";
 import { reviews } from "./reviews";
 import { runtimes } from "./runtimes";
@@ -38,8 +38,6 @@ export const features = [
 
 export interface ControlPlane {
   services: Services;
-  /** Whether a URL is the API's. The rest are the console's. */
-  handles(url: string): boolean;
   listener: RequestListener;
   /** A one-time link that creates the first admin, while there is none. */
   setupLink(): Promise<string | undefined>;
@@ -60,7 +58,6 @@ export async function openControlPlane(configuration: Configuration): Promise<Co
     const routes = features.flatMap((feature) => feature.routes);
     return {
       services,
-      handles: isApiPath,
       listener: createApp(services, routes),
       setupLink: () => issueSetupLink(services),
       drain: () => draining.abort(),

@@ -8,12 +8,8 @@ const SABOTAGE = `
 test.use({ serverEnv: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(SABOTAGE)}` } });
 
 test("the API outlives a console that fails, and the console comes back", async ({ server }) => {
-  const statusOf = (path) =>
-    fetch(server.url + path).then(
-      ({ status }) => status,
-      () => "no answer",
-    );
-  expect(await statusOf("/fail")).toBe("no answer");
+  const statusOf = async (path) => (await fetch(server.url + path)).status;
+  expect(await statusOf("/fail")).toBe(503);
   expect(await statusOf("/readyz")).toBe(200);
   await expect.poll(() => statusOf("/sign-in")).toBe(200);
   expect(server.output()).toContain("A page failed");
@@ -35,4 +31,12 @@ test("scripts come compressed and are kept by the browser, and nothing beside th
     expect([answer.status, answer.headers.get("cache-control")]).toEqual([404, null]);
   }
   expect(server.output()).not.toContain("next.config");
+});
+
+test("a page takes no larger body than the API does", async ({ server }) => {
+  const answer = await fetch(`${server.url}/api/auth/callback/credentials`, {
+    method: "POST",
+    body: "a".repeat(1_000_001),
+  });
+  expect([answer.status, (await answer.json()).detail]).toEqual([413, expect.stringContaining("limit of 1 MB")]);
 });

@@ -4,7 +4,7 @@ import { perServer } from "@/lib/server/platform/per-server";
 import type { Services } from "@/lib/server/services";
 
 /** A minute, on one replica: by each runtime key, each person and each address that is not signed in. */
-const RATE_LIMITS = { runtime: 3_000_000, person: 30_000, stranger: 600, testNotice: 30 } as const;
+const RATE_LIMITS = { runtime: 3_000_000, person: 30_000, stranger: 600, pages: 3000, testNotice: 30 } as const;
 
 type Kind = keyof typeof RATE_LIMITS;
 

@@ -1,7 +1,9 @@
 import ipaddr from "ipaddr.js";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { clientOf } from "@/lib/server/access/client-address";
 import { passwordMatches } from "@/lib/server/access/passwords";
+import { withPages } from "@/lib/server/platform/http/with-pages";
+import { listen } from "@/lib/server/platform/startup/http-server";
 import { PASSWORD } from "@/tests/support/actors";
 import { useApi } from "@/tests/support/api";
 
@@ -45,6 +47,18 @@ test("a password that is changed while it is being checked starts no session", a
     return true;
   });
   expect(await signIn("192.0.2.4", email, PASSWORD)).toBe(401);
+});
+
+test("one client gets 3,000 pages a minute, and its scripts besides", async () => {
+  const pages = async (_request, response) => response.end();
+  const { localUrl, serve, close } = await listen("127.0.0.1", 0);
+  onTestFinished(close);
+  serve(withPages(api.services, undefined, pages));
+  const open = async (path, from = "192.0.2.5") =>
+    (await fetch(localUrl + path, { headers: { "x-forwarded-for": from } })).status;
+  let served = 0;
+  for (let round = 0; round < 61; round++) served += await admitted(50, () => open("/sign-in"));
+  expect([served, await open("/_next/static/a.js"), await open("/sign-in", "192.0.2.6")]).toEqual([3000, 200, 200]);
 });
 
 test.each([

@@ -1,9 +1,11 @@
-import { Agent, type RequestListener } from "node:http";
+import { Agent } from "node:http";
 import type { Socket } from "node:net";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { Worker } from "node:worker_threads";
 import { createProxyServer, proxyUpgrade } from "httpxy";
 import { sessionSecret } from "@/lib/server/access/session-cookie";
+import type { Pages } from "@/lib/server/platform/http/with-pages";
 import type { Logger } from "@/lib/server/platform/log";
 import { OperatorError } from "@/lib/server/platform/operator-error";
 import type { HttpServer } from "@/lib/server/platform/startup/http-server";
@@ -21,12 +23,12 @@ interface ConsoleOptions {
 }
 
 /**
- * Answers every path that is not the API's. Next.js gets a thread of its own: a page being drawn would hold up
- * decisions, and Next wraps every promise, timer and date in the thread that loads it.
+ * Next.js gets a thread of its own: a page being drawn would hold up decisions, and Next wraps every promise, timer and
+ * date in the thread that loads it.
  */
-export async function openConsole(options: ConsoleOptions): Promise<RequestListener> {
-  const { mode, http, log } = options;
-  if (mode === "off") return (_request, response) => response.writeHead(404).end("The console is turned off.\n");
+export async function openConsole(options: ConsoleOptions): Promise<Pages> {
+  const { mode, http } = options;
+  if (mode === "off") return async (_request, response) => response.writeHead(404).end("The console is turned off.\n");
 
   // One that has ended is started again for the next page.
   let running: Promise<string> | undefined;
@@ -40,13 +42,8 @@ export async function openConsole(options: ConsoleOptions): Promise<RequestListe
 
   // The library's own agent has 256 sockets, which as many slow senders would hold.
   const proxy = createProxyServer({ agent: new Agent({ keepAlive: true }) });
-  return (request, response) =>
-    threadUrl()
-      .then((target) => proxy.web(request, response, { target }))
-      .catch((err) => {
-        log.error({ err }, "A page failed");
-        response.destroy();
-      });
+  return async (request, response, body) =>
+    proxy.web(request, response, { target: await threadUrl(), buffer: Readable.from(body) });
 }
 
 /** Gives the address on loopback at which the thread answers. */

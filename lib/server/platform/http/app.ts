@@ -12,12 +12,6 @@ import { Problem, validated } from "./problem";
 import { ANSWERED, respond, respondCompressed } from "./respond";
 import type { HttpContext, Route } from "./route";
 
-const API_PATH = /^\/(?:api\/(?!auth\/)|access\/v1\/|v1\/|\.well-known\/authzen|(?:healthz|readyz|metrics)(?:\?|$))/;
-
-export function isApiPath(url: string): boolean {
-  return API_PATH.test(url);
-}
-
 function pathOf(url: string): string {
   const query = url.indexOf("?");
   return query < 0 ? url : url.slice(0, query);
@@ -90,7 +84,7 @@ async function answer(services: Services, { route, params }: Match, http: HttpCo
   countRequest(services, route.name, outgoing.statusCode, startedAt);
 }
 
-function refuse(http: HttpContext, problem: Problem): void {
+export function refuse(http: Omit<HttpContext, "path">, problem: Problem): void {
   const { incoming, outgoing } = http;
   // A part of an answer must not pass for the whole.
   if (outgoing.headersSent) return void outgoing.destroy();

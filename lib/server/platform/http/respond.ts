@@ -10,7 +10,7 @@ export const ANSWERED = Symbol("answered");
 
 /** The body is JSON unless the headers say otherwise. */
 export function respond(
-  { outgoing }: HttpContext,
+  { outgoing }: Pick<HttpContext, "outgoing">,
   status: number,
   body?: string | Buffer,
   headers?: OutgoingHttpHeaders,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { clientAddress } from "@/lib/server/access/client-address";
 import { type ConsoleMode, openConsole } from "@/lib/server/platform/console/pages";
+import { withPages } from "@/lib/server/platform/http/with-pages";
 import { createLogger } from "@/lib/server/platform/log";
 import { migrate } from "@/lib/server/platform/migrate";
 import { OperatorError } from "@/lib/server/platform/operator-error";
@@ -55,12 +55,7 @@ export async function serve(settings: Settings, packageRoot: string, mode: Conso
       await plane.close();
       throw pages;
     }
-    http.serve((request, response) => {
-      if (plane.handles(request.url ?? "/")) return plane.listener(request, response);
-      // The console signs people in through the API, and passes this on.
-      request.headers["x-forwarded-for"] = String(clientAddress(request, trustedProxies));
-      pages(request, response);
-    });
+    http.serve(withPages(plane.services, plane.listener, pages));
 
     const stopAsked = stopSignal();
     announce(publicUrl, localUrl, await plane.setupLink(), Boolean(settings.publicUrl));
