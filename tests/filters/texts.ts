@@ -69,6 +69,7 @@ export const WORST_CASE_UNITS = [
     "key",
     "bearer ",
     "cookie: a=",
+    "cookie:a=b;",
     "curl ",
   ],
   ...[

@@ -5,6 +5,7 @@ import {
   isPlaceholder,
   looksGenerated,
   looksRandom,
+  VARIANT,
 } from "./credential-values";
 import { type Detector, holdsAt, matchAt, type Range, runEnd, startsWord } from "./detector";
 import { statedValue } from "./prose";
@@ -16,6 +17,7 @@ const SEPARATOR =
 const TO_VALUE_FIELD = /\\?["']?,?\s{0,40}\\?"?value\\?"?[:=] ?/y;
 const QUOTE = /[bru]?(\\{0,3}["'`])/y;
 const BARE_VALUE = /[!#-&(-[\]-_a-~]{1,256}/y;
+const BARE_PASSWORD = /[!#-&(-[\]-_a-~\u00c0-\u04ff]{1,256}/y;
 const BARE_TAIL = /[!#-&(-[\]-_a-~]*/y;
 const LINE_END = /[ \t]{0,8}(?:$|[\r\n#]|\\[nr])/y;
 const LONG_TOKEN = /^[\w+/.~-]{24}[\w+/.~-]*=*$/;
@@ -28,11 +30,19 @@ const NAMES_ITSELF =
 /** In the middle of a line of code, a name such as `X509Credential` or `isApiKeyProvider`. */
 const IDENTIFIER = /^(?:this\.#?)?[A-Za-z\d]{1,40}(?:Token|Credential|Auth|ApiKey)[A-Za-z]{0,24}$/;
 const SENTENCE = /^\p{Lu}\p{Ll}* |[^ -~]|^\W+$|^\s|\s$/u;
+/** An env file holds few messages, so there only a full stop or the like makes one. */
+const WHOLE_SENTENCE = /^\W+$| .*[.:?…] ?$/;
 const COMMON_WORD =
   /^(?:number|boolean|object|unknown|varchar|secret|password|missing|invalid|incorrect|hidden|changed|expired|enabled|disabled|default|updated|unchanged|provided|correct|accepted|denied|failed|inherit)$/;
 const LONGEST_QUOTED = 4096;
 
-function quotedValue(text: string, start: number, quote: string, kind: CredentialKind): Range | undefined {
+function quotedValue(
+  text: string,
+  start: number,
+  quote: string,
+  kind: CredentialKind,
+  prose: RegExp,
+): Range | undefined {
   const rest = text.slice(start, start + LONGEST_QUOTED);
   let length = rest.indexOf(quote);
   while (length > 0 && quote.length === 1 && rest[length - 1] === "\\" && rest[length - 2] !== "\\") {
@@ -41,7 +51,7 @@ function quotedValue(text: string, start: number, quote: string, kind: Credentia
   if (length < 0) return bareValue(text, start, kind, "setting");
   const value = rest.slice(0, Math.min(length, 256));
   if (length < 4 || value.includes("\n") || value.includes("${") || isPlaceholder(value)) return;
-  const isWord = kind === "password" && !NAMES_ITSELF.test(value) && !SENTENCE.test(value) && !isFilePath(value);
+  const isWord = kind === "password" && !NAMES_ITSELF.test(value) && !prose.test(value) && !isFilePath(value);
   return isWord || looksGenerated(value) ? [start, start + length] : undefined;
 }
 
@@ -61,7 +71,7 @@ function isBareCredential(value: string, kind: CredentialKind, style: Style, end
 }
 
 function bareValue(text: string, start: number, kind: CredentialKind, style: Style): Range | undefined {
-  const run = matchAt(BARE_VALUE, text, start)?.[0] ?? "";
+  const run = matchAt(kind === "password" ? BARE_PASSWORD : BARE_VALUE, text, start)?.[0] ?? "";
   const [cut = ""] = run.split(style === "query" ? /[&;]|\)\]/ : /<\/|[,;&](?=[\w.-]{1,40}[=:])/, 1);
   const value = cut.replace(style === "setting" ? /[,;)]{1,8}$/ : /[,;.)\]}>:]{1,8}$/, "");
   if (value.length < 4 || isPlaceholder(cut) || isPlaceholder(value) || isFilePath(value)) return;
@@ -96,14 +106,17 @@ function assignedValue(text: string, match: RegExpExecArray): Range | undefined 
   // So is a password's name in another language, where its messages would pass for values.
   const isForeign = /[^ -~]|wort$|senha$|passe$/i.test(name) && !/密码|口令/.test(name);
   const quote = matchAt(QUOTE, text, start);
-  if (quote?.[1]) return quotedValue(text, start + quote[0].length, quote[1], isForeign ? "token" : kind);
+  const prose = separator === "=" && name === name.toUpperCase() ? WHOLE_SENTENCE : SENTENCE;
+  if (quote?.[1]) return quotedValue(text, start + quote[0].length, quote[1], isForeign ? "token" : kind, prose);
   return bareValue(text, start, kind, isForeign ? "other" : styleOf(name, before, separator));
 }
 
 const SCHEME = /(?:bearer|basic|token|bot|negotiate|ntlm|apikey) +/iy;
 const HEADER_SEPARATOR = /(?:\\{0,3}["']\]?)? ?[:=,] {0,4}(?:\\{0,3}["'`])?/y;
 const HEADER_VALUE = /[\w.~+/:-]{8}[\w.~+/:-]*=*/y;
-const COOKIES = /[\w.-]{1,64}=[\w%+/.:=|~-]{8}[^\r\n"'\\]*/y;
+/** Any one of them may be the session's. */
+const COOKIES =
+  /(?:[\w.-]{1,64}=[^\s;"'\\]{0,64}; ?){0,16}?(?!max-age=|domain=|path=)[\w.-]{1,64}=[\w%+/.:=|~-]{8}[^\r\n"'\\]*/iy;
 
 function headerValue(text: string, match: RegExpExecArray): Range | undefined {
   const name = match[0].toLowerCase();
@@ -134,8 +147,11 @@ const HEADER = /^(?:authorization|bearer|cookie)$/i;
 
 /** Apart, the long names are searched for in larger steps. */
 const NAMES = [
-  /(?:pass(?:wor[dt]|wd|phrase|code|e)?|secret|token|credentials?|auth(?:orization)?|bearer|cookie)\b/gi,
-  /(?:pwd?|psk|key(?:_base|-data)?)\b/gi,
+  new RegExp(
+    `(?:(?:pass(?:wor[dt]|wd|phrase|code|e)?|secret|token|credentials?)(?:${VARIANT})?|auth(?:orization)?|bearer|cookie)\\b`,
+    "gi",
+  ),
+  new RegExp(`(?:pwd?|psk|key(?:_base|-data)?)(?:${VARIANT})?\\b`, "gi"),
   /(?:kennwort|contraseña|senha|code(?= (?:for|is)))\b/gi,
   /密[码碼]|口令|[密秘]钥|令牌|パスワード|비밀번호|[Пп]ароль/g,
 ];

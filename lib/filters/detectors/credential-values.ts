@@ -1,8 +1,13 @@
 /** A password can be any word. A token must look generated, since "token" and "key" mean much else. */
 export type CredentialKind = "password" | "token" | "header";
 
+/** What tells one credential from another of its name, as in `API_KEY_2` and `DB_PASSWORD_PROD`. */
+export const VARIANT = String.raw`_?(?:\d\d?|prod(?:uction)?|staging|dev|test|live|local|old|new)`;
+/** `pass2` is a compiler's, and `token1` a parser's. */
+const LAST_VARIANT = new RegExp(String.raw`(?!(?<=^(?:pass|token))\d)${VARIANT}$`);
+
 const PASSWORD_NAME =
-  /(?:^|_)(?:pass|passe|pwd?|psk|secret|senha)$|(?:pass_?(?:word|phrase|code)s?|passwd|(?:pass|kenn)wort|contraseña|пароль|密[码碼]|口令|パスワード|비밀번호)(?:_?\d|_confirm(?:ation)?)?$/;
+  /(?:^|_)(?:pass|passe|pwd?|psk|secret|senha)$|(?:pass_?(?:word|phrase|code)s?|passwd|(?:pass|kenn)wort|contraseña|пароль|密[码碼]|口令|パスワード|비밀번호)(?:_confirm(?:ation)?)?$/;
 const TOKEN_NAME =
   /(?:token|secret|credentials?|(?:api|access|secret|private|signing|encryption|master|account|app|auth|admin|license|subscription|session|client|gatehouse)_?key(?:_base|_data)?|密钥|秘钥|令牌)s?$|(?:^|_)auth$/;
 const HEADER_NAME = /(?:^|_)(?:authorization|cookie)$/;
@@ -15,7 +20,8 @@ export function credentialKind(name: string): CredentialKind | undefined {
     .slice(-48)
     .replace(/([a-z0-9])(?=[A-Z])/g, "$1_")
     .replace(/[-. ]/g, "_")
-    .toLowerCase();
+    .toLowerCase()
+    .replace(LAST_VARIANT, "");
   if (HARMLESS_NAME.test(words)) return;
   if (PASSWORD_NAME.test(words)) return "password";
   if (HEADER_NAME.test(words)) return "header";

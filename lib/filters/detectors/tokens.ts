@@ -81,6 +81,8 @@ const END = /(?<=-{4,5} ?END [A-Z0-9 ]{0,24})PRIVATE KEY/y;
 const END_LINE = /-{4,5} ?END [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}/;
 const KEY_MATERIAL = /^(?:[^A-Za-z]|\\[nr]|[A-Z][\w-]{1,20}: [^\n\\]{0,80}(?=[\n\\])){0,40}?[A-Za-z0-9+/]{8}/;
 const KEY_LINE = /(?:[^A-Za-z+/]|\\[nr]){0,16}?[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*/y;
+/** A whole line of a key, after whatever grep or the code that holds it puts before each. */
+const FRAMED_LINE = /[^\n]{0,24}\n[^\n]{0,256}?(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{60}[A-Za-z0-9+/=]*/y;
 const KEY_LINES_BEFORE =
   /(?<=((?:[A-Za-z0-9+/=]{40,80}(?:\s|\\[nr]){1,12}){1,128}(?:[A-Za-z0-9+/=]{1,39}(?:\s|\\[nr]){1,12})?)-{4,5} ?END [A-Z0-9 ]{0,24})/y;
 const LONGEST_KEY = 16_384;
@@ -93,13 +95,13 @@ const pemKey: Detector = {
     if (!begin) return holdsAt(END, text, index) ? keyTail(text, index) : undefined;
     let end = index + begin[0].length;
     // Code that only names the header has no key after it.
-    if (!KEY_MATERIAL.test(text.slice(end, end + 400))) return;
+    if (!KEY_MATERIAL.test(text.slice(end, end + 400)) && !holdsAt(FRAMED_LINE, text, end)) return;
     const start = index - (begin[1]?.length ?? 0);
     const next = text.indexOf("PRIVATE KEY", end);
     const last = next > 0 && next - end < LONGEST_KEY && END_LINE.exec(text.slice(end, next + 24));
     if (last) return [start, end + last.index + last[0].length];
     // Cut off, as by `head`: take the lines that are there.
-    while (holdsAt(KEY_LINE, text, end)) end = KEY_LINE.lastIndex;
+    for (const line of [FRAMED_LINE, KEY_LINE]) while (holdsAt(line, text, end)) end = line.lastIndex;
     return end > index + begin[0].length ? [start, end] : undefined;
   },
 };
