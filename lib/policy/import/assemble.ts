@@ -68,7 +68,7 @@ function toolsOf(gathered: Gathered): Map<string, ToolDocument> {
   for (const name of new Set([...granted.keys(), ...gathered.listed.keys(), ...denied.map(({ name }) => name)])) {
     let tier: Tier = granted.get(name)?.tier ?? "deny";
     for (const limit of limits) if (isStricter(limit.tier, tier) && limit.matches(name)) tier = limit.tier;
-    tools.set(name, toolFrom(gathered, name, tier, granted.get(name)));
+    tools.set(name, toolFrom(gathered, name, gathered.settled(tier), granted.get(name)));
   }
   return tools;
 }
@@ -96,7 +96,10 @@ function toolFrom(gathered: Gathered, name: string, tier: Tier, wish: ToolWish |
     return {
       rules: [
         { tier },
-        ...gathered.lineLimits.map(({ matches, tier }) => ({ when: { [argument]: { matches } }, tier })),
+        ...gathered.lineLimits.map(({ matches, tier }) => ({
+          when: { [argument]: { matches } },
+          tier: gathered.settled(tier),
+        })),
       ],
     };
   }
@@ -117,9 +120,9 @@ function tableFrom(gathered: Gathered, name: PatternTable): TableDocument {
     );
     if (tier !== "deny" && !isInAll)
       remark(`${quote(pattern)} is not granted: another file's list under ${name} leaves it out.`);
-    if (isInAll || tier !== "low") lists.get(isInAll ? tier : "deny")?.add(pattern);
+    if (isInAll || tier !== "low") lists.get(isInAll ? gathered.settled(tier) : "deny")?.add(pattern);
   }
-  const asks = gathered.asking.has(name) && closedLists.length === 0;
+  const asks = gathered.asking.has(name) && closedLists.length === 0 && !gathered.neverAsks;
   return {
     ...Object.fromEntries([...lists].filter(([, list]) => list.size > 0).map(([tier, list]) => [tier, [...list]])),
     ...(asks && { otherwise: "medium" }),

@@ -23,7 +23,7 @@ export function readClaudeSettings(file: DataFile, settings: JsonObject, { gathe
       const malformed = `${quote(text)} is not a rule such as Bash or Bash(git log *)`;
       if (list !== "allow") {
         if (!rule) throw new ImportError(`${malformed}, so nobody can tell what it restricts.`, line);
-        restrict(gathered, rule, list === "ask" && mode !== "dontAsk" ? "medium" : "deny", at(line));
+        restrict(gathered, rule, list === "ask" ? "medium" : "deny", at(line));
       } else if (!rule) at(line)(`${malformed}, and is left out.`);
       else if (permissions.blockReadsOutsideWorkingDirectories && /^Read\s*\(\s*(?:\/\/|~)/.test(text.trim()))
         at(line)(`${quote(text)} is left out: these settings block reads outside the workspace.`);
@@ -32,6 +32,7 @@ export function readClaudeSettings(file: DataFile, settings: JsonObject, { gathe
   }
   for (const { text, line } of textsAt(file, ["ignorePatterns"]))
     restrict(gathered, { text, tool: "Read", specifier: text }, "deny", at(line));
+  if (mode === "dontAsk") gathered.neverAsks = true;
   if (mode === "plan") gathered.limits.push(...EDITORS.map((name) => ({ name, tier: "deny" as const, remark: at() })));
 
   for (const [key, value] of Object.entries(permissions)) {

@@ -15,8 +15,13 @@ const CAPITALISED: Record<string, string> = Object.fromEntries(
 /** Claude Code runs these without asking. */
 const UNPROMPTED = /^(?:Read|Glob|Grep|LS|TodoWrite|Task\w*|Agent|BashOutput|KillShell|AskUserQuestion|ToolSearch)$/;
 
-/** The permissions in the front matter of a skill or an agent's definition. */
-export function readFields(fields: readonly Field[], isSkill: boolean, { gathered, at }: Reading): void {
+/** The permissions in the front matter of a skill or an agent's definition. A barred skill only restricts. */
+export function readFields(
+  fields: readonly Field[],
+  of: "agent" | "skill" | "barred skill",
+  { gathered, at }: Reading,
+): void {
+  const isSkill = of !== "agent";
   const seen = new Set<string>();
   const leftOut: string[] = [];
   for (const field of fields) {
@@ -28,6 +33,10 @@ export function readFields(fields: readonly Field[], isSkill: boolean, { gathere
     if (key === "allowedtools" || key === "tools") {
       const { granted, refused } = rulesIn(field);
       for (const rule of refused) restrict(gathered, rule, "deny", remark);
+      if (of === "barred skill") {
+        remark(`${name} grants nothing: the skill is not among the agent's allowed skills.`);
+        continue;
+      }
       for (const rule of granted) (key === "tools" ? offer : allow)(gathered, rule, remark);
       if (isSkill && granted.length > 0)
         remark(`${name} held only while the skill ran. In a policy it holds for the whole agent.`);
@@ -38,7 +47,8 @@ export function readFields(fields: readonly Field[], isSkill: boolean, { gathere
     } else if (key === "permission" || key === "permissions") restrictByPermission(field, gathered, remark);
     else if ((key === "permissionmode" && value === "plan") || (key === "readonly" && value === true)) {
       gathered.limits.push(...EDITORS.map((name) => ({ name, tier: "deny" as const, remark })));
-    } else if (key === "hooks") remark("hooks are not carried over.");
+    } else if (key === "permissionmode" && value === "dontAsk") gathered.neverAsks = true;
+    else if (key === "hooks") remark("hooks are not carried over.");
     else if (!isSkill && key !== "name" && key !== "description") leftOut.push(name);
   }
   if (leftOut.length > 0)

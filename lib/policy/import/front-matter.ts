@@ -73,7 +73,7 @@ export function entriesOf({ name, value, raw, line }: Field): string[] {
     entries = value.flatMap((entry) => splitOutsideParentheses(entry, /,/) ?? []);
   else {
     // YAML cuts an unquoted entry at a comma, a colon or a # inside its parentheses.
-    const text = isWhole(value) ? String(value) : raw;
+    const text = isWhole(value) ? String(value) : withoutComments(raw);
     entries = splitOutsideParentheses(
       text.replace(/(?<![^\S\n])[^\S\n]+\(/g, (gap, at) => (isOutside(text, at) ? "(" : gap)),
       /[\s,，、[\]"']/,
@@ -82,6 +82,11 @@ export function entriesOf({ name, value, raw, line }: Field): string[] {
   if (entries === undefined)
     throw new ImportError(`A parenthesis in ${quote(name)} is not closed, or was never opened.`, line);
   return entries.filter((entry) => entry !== "-");
+}
+
+/** A `#` inside parentheses is part of a rule. */
+function withoutComments(text: string): string {
+  return text.replace(/\([^()\n]*\)|(?<!\S)#.*/g, (found) => (found[0] === "#" ? "" : found));
 }
 
 function isOutside(text: string, at: number): boolean {

@@ -30,6 +30,8 @@ export class Gathered {
   readonly lineLimits: { matches: string; tier: Tier }[] = [];
   /** Tables in which whatever is not listed asks. */
   readonly asking = new Set<PatternTable>();
+  /** The source denies whatever it would have asked about. */
+  neverAsks = false;
   /** Lists that mean "these and no others". */
   readonly closedLists: { table: PatternTable; patterns: string[] }[] = [];
   /** The only tools, or skills, that an agent's definition gives it. */
@@ -41,6 +43,11 @@ export class Gathered {
   agent: string | undefined;
   description: string | undefined;
   workspace: string | undefined;
+
+  /** What a tier of the source's comes to. */
+  settled(tier: Tier): Tier {
+    return this.neverAsks && tier === "medium" ? "deny" : tier;
+  }
 }
 
 /** One file's view of the import. */

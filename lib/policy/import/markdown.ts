@@ -54,8 +54,10 @@ export function readSkill(path: string, text: string, reading: Reading): void {
     for (const { title, lines, line } of sections) keep(title, lines.join("\n"), line);
     readSkillList(sections, reading);
   } else {
-    keep(skillNameOf(path, text), text);
-    readFields(fields, true, reading);
+    const name = skillNameOf(path, text);
+    keep(name, text);
+    const isOffered = reading.gathered.onlySkills?.some((allowed) => slugOf(allowed) === name) ?? true;
+    readFields(fields, isOffered ? "skill" : "barred skill", reading);
   }
 }
 
@@ -70,7 +72,7 @@ export function readInstructions(text: string, reading: Reading): void {
   gathered.agent ??= name ?? (title && /[-_]/.test(title) ? slugOf(title) : undefined);
   gathered.description ??= textOf(markdown, "description");
   if (markdown.body.trim() !== "") gathered.instructions.push(`${markdown.body.trimEnd()}\n`);
-  readFields(markdown.fields, false, reading);
+  readFields(markdown.fields, "agent", reading);
   for (const { title, line, lists } of sectionsOf(text)) {
     if (/^allowed\s+skills:?$/i.test(title)) {
       gathered.onlySkills = lists.flatMap(({ entries }) => entries.map(({ text }) => text));

@@ -19,6 +19,8 @@ test.each([
   'allowed-tools: "Read, Bash(gh issue:*), Bash(echo a, b)"',
   "allowed-tools:\n- Read # to look\n- Bash(gh issue *)\n- Bash(echo a, b)",
   "allowed-tools:\n\t- Read\n\t- 'Bash(gh issue:*)'\n\t- Bash(echo a, b)",
+  "allowed-tools: [Read, Bash(gh issue:*), Bash(echo a, b)] # and not Write",
+  "allowed-tools:\n  # - Write\n  [Read, Bash(gh issue:*), Bash(echo a, b)]",
 ])("reads the tool list %j", (front) => {
   const { document } = imported(skill(front));
   expect(Object.keys(document.skills)).toEqual(["my-skill"]);
@@ -51,9 +53,45 @@ test.each([
   [definition("tools:\n  bash: maybe"), 3],
   [{ name: "a.md", text: "\n---\ntools: Read\nText" }, 2],
   [{ name: "SKILL.md", text: "## read_files\nSensitive:\n- a.txt" }, 3],
+  [{ name: "SKILL.md", text: "## read_files\nBlocked paths:\n- .env (secrets)" }, 3],
+  [{ name: "SKILL.md", text: "## read_files\nBlocked paths:\n- .env, *.pem" }, 3],
+  [{ name: "SKILL.md", text: "## run_it\nBlocked commands:\n- sudo — never" }, 3],
+  [{ name: "SKILL.md", text: "## read_files\nBlocked paths: .env" }, 2],
+  [{ name: "SKILL.md", text: "## read_files\n**Blocked paths:**\n```\n.env\n```" }, 2],
+  [{ name: "SKILL.md", text: "## read_files\nOnly read these output files:\n- a.txt" }, 3],
   [{ name: "task.json", text: '{"allowed_commands": [],\n"denied_paths": ["a"]}' }, 2],
 ])("refuses an ambiguous file (%#), naming the line", (file, line) => {
   expect(() => imported(file)).toThrow(expect.objectContaining({ name: "ImportError", line }));
+});
+
+test.each([
+  "Blocked paths:\n- `.env` (secrets)",
+  "Blocked paths:\n- `*.pem`, `.env`",
+  'Blocked paths:\n- ".env"',
+  "Never read or write:\n- .env",
+])("%j blocks reading .env", (list) => {
+  const { tier } = imported({ name: "SKILL.md", text: `## use_files\nAllowed to read:\n- **\n\n${list}` });
+  expect([tier("read_file", "a"), tier("read_file", ".env")]).toEqual(["low", "deny"]);
+});
+
+test("a skill that the agent may not use grants nothing, and still restricts", () => {
+  const agent = (name) => ({ name: "AGENTS.md", text: `## Allowed skills\n- ${name}` });
+  const files = [skill("allowed-tools: Write\ndisallowed-tools: Bash(rm *)"), settings({ allow: ["Bash"] })];
+  const { tier } = imported(agent("another"), ...files);
+  expect([tier("Write", "a"), tier("Bash", "ls"), tier("Bash", "rm")]).toEqual(["deny", "low", "deny"]);
+  for (const name of ["my-skill", "My Skill"]) expect(imported(agent(name), ...files).tier("Write", "a")).toBe("low");
+});
+
+test("where the source never asks, whichever file says so, nothing can be approved", () => {
+  const asks = settings({ allow: ["Bash(ls *)"], ask: ["Bash(git push *)", "Bash(ls * secret)"] });
+  for (const files of [
+    [definition("tools: Bash, Edit\npermissionMode: dontAsk"), asks],
+    [definition("tools: Bash, Edit"), asks, { ...settings({ defaultMode: "dontAsk" }), name: "local.json" }],
+  ]) {
+    const { tier } = imported(...files);
+    const tiers = ["ls", "make", "git push", "ls -l secret"].map((command) => tier("Bash", command));
+    expect([...tiers, tier("Edit", "a")]).toEqual(["low", "deny", "deny", "deny", "deny"]);
+  }
 });
 
 describe("a hand-written dependency audit", () => {
