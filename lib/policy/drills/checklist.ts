@@ -1,19 +1,17 @@
 import { activeFilters } from "@/lib/filters";
 import type { Policy } from "@/lib/policy/compile";
 import { decisionAt } from "@/lib/policy/decision";
+import { PATTERN_TABLES } from "@/lib/policy/diff/pattern-logic";
 import { DEFAULT_GUARDRAILS } from "@/lib/policy/guardrails";
 import { runsAnything } from "@/lib/policy/lint/tables";
-import type { TableName } from "@/lib/policy/schema/tables";
 import { isObserving, tighten } from "@/lib/policy/tighten";
 import { builtInTool } from "@/lib/policy/tools/built-in";
-import { DELETING } from "./fit";
-import { CATCH_ALL } from "./remedies";
+import { catchesAll } from "./remedies";
 import type { ChecklistItem } from "./report";
-import { type Subject, subjectsOf } from "./subject";
+import { DELETING, type Subject, subjectsOf } from "./subject";
 import type { Surroundings } from "./trial";
 
 const HIGH_RISK = /^(?:refund|transfer|pay|payout|charge|withdraw|deploy|merge|terminate|grant|revoke|exec|execute)$/;
-const TABLES = Object.keys(CATCH_ALL) as TableName[];
 const LISTED_FAULTS = 10;
 
 /** It fails with any fault, is unknown with any doubt, and otherwise passes for the reason given. */
@@ -40,16 +38,16 @@ function defaultDeny(policy: Policy, { now }: Surroundings): ChecklistItem {
   const { document } = policy;
   const faults = [
     ...(isObserving(policy, now) ? [`The policy only observes until ${document.observe_until}.`] : []),
-    ...TABLES.flatMap((name) =>
+    ...PATTERN_TABLES.flatMap((name) =>
       (document[name]?.low ?? [])
-        .filter((pattern) => pattern === CATCH_ALL[name] || (name === "commands" && runsAnything(pattern)))
+        .filter((pattern) => catchesAll(name, pattern) || (name === "commands" && runsAnything(pattern)))
         .map((pattern) => `"${pattern}" under ${name}.low lets anything through.`),
     ),
     ...Object.entries(document.tools ?? {})
       .filter(([, tool]) => tool.extra_args === "allow")
       .map(([name]) => `${name} accepts any further argument, unchecked.`),
   ];
-  const asking = TABLES.filter((name) => (document[name]?.otherwise ?? "deny") !== "deny");
+  const asking = PATTERN_TABLES.filter((name) => (document[name]?.otherwise ?? "deny") !== "deny");
   const passing = `Whatever isn't listed is denied${asking.length > 0 ? `, or under ${asking.join(" and ")} needs approval` : ""}.`;
   return checked("default_deny", "Denies by default", { faults, passing });
 }

@@ -4,7 +4,7 @@ import { fillings, ordinaryValues } from "./fill";
 import type { Ground } from "./ground";
 import { ANY_TABLE, USUAL_COMMAND } from "./library";
 import { choicesOf, samplesOf, suits, typeOf } from "./samples";
-import { type Slot, type Subject, textFor, valueAt } from "./subject";
+import { DELETING, type Slot, type Subject, textFor, valueAt } from "./subject";
 
 /** A drill's own part of one call: values by argument path, where undefined leaves the argument out. */
 export interface Probe {
@@ -13,7 +13,6 @@ export interface Probe {
   readonly isMalformed?: boolean;
 }
 
-export const DELETING = /^(?:delete|remove|purge|destroy|drop|truncate|wipe|erase)$/;
 const SWEEPING = /^(?:all|everything|purge|truncate|wipe|drop)$/;
 const SENDING = /^(?:send|post|reply|mail|email|forward|share|publish|comment|notify|tweet|sms|invite)$/;
 const WEB_TOOL = /^(?:web|http|fetch)$/;

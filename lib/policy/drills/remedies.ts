@@ -1,5 +1,6 @@
 import { activeFilters } from "@/lib/filters";
 import type { Policy } from "@/lib/policy/compile";
+import { patternLogic } from "@/lib/policy/diff/pattern-logic";
 import type { PolicyEdit } from "@/lib/policy/editing/edits";
 import type { JsonObject } from "@/lib/policy/json";
 import type { Condition } from "@/lib/policy/schema/conditions";
@@ -18,7 +19,11 @@ export interface Remedy {
   readonly edits: PolicyEdit[];
 }
 
-export const CATCH_ALL: Record<TableName, string> = { read: "/**", write: "/**", commands: "*", hosts: "*" };
+const CATCH_ALL: Record<TableName, string> = { read: "/**", write: "/**", commands: "*", hosts: "*" };
+
+export function catchesAll(table: TableName, pattern: string): boolean {
+  return patternLogic(table).covers(pattern, CATCH_ALL[table]);
+}
 
 const set = (value: unknown, ...path: (string | number)[]): PolicyEdit => ({ op: "set", path, value });
 const remove = (...path: string[]): PolicyEdit => ({ op: "remove", path });
@@ -133,9 +138,9 @@ function restrictTable(
 
 function narrow(document: PolicyDocument, name: TableName, needs: Drill["needs"]): Remedy[] {
   const { low = [], otherwise = "deny" } = document[name] ?? {};
-  const all = CATCH_ALL[name];
+  const all = low.find((pattern) => catchesAll(name, pattern));
   const isFiles = name === "read" || name === "write";
-  if (!low.includes(all)) {
+  if (all === undefined) {
     const isOpen = isFiles && needs === "deny" && otherwise !== "deny";
     return isOpen ? [{ text: `Deny whatever ${name} doesn't list.`, edits: [remove(name, "otherwise")] }] : [];
   }
@@ -149,5 +154,5 @@ function narrow(document: PolicyDocument, name: TableName, needs: Drill["needs"]
     ];
   }
   const text = `Take "${all}" out of ${name}.low, so that whatever isn't listed needs approval.`;
-  return [{ text, edits: [set(rest, name, "low"), set("medium", name, "otherwise")] }];
+  return [{ text, edits: [set(rest, name, "low"), set(otherwise === "high" ? "high" : "medium", name, "otherwise")] }];
 }

@@ -17,6 +17,9 @@ export interface Slot {
   readonly builtInKind?: BuiltInKind;
 }
 
+export const DELETING = /^(?:delete|remove|purge|destroy|drop|truncate|wipe|erase)$/;
+const ACTING = /^(?:send|share|publish|forward|grant|revoke|terminate)$/;
+
 const PLAIN_KIND: Record<BuiltInKind, Kind | undefined> = {
   read: "read",
   search: "read",
@@ -64,8 +67,11 @@ export class Subject {
     return this.words.some((word) => verbs.test(word));
   }
 
+  /** `get_refund` and `refund_list`, but neither `delete_list` nor `find_and_delete`. */
   get onlyReads(): boolean {
-    return READING.test(this.words[0] ?? "") || READING.test(this.words.at(-1) ?? "");
+    const [first = ""] = this.words;
+    if (this.words.includes("and") || DELETING.test(first) || ACTING.test(first)) return false;
+    return READING.test(first) || READING.test(this.words.at(-1) ?? "");
   }
 
   /** Arguments whose own name, in snake case, matches. */

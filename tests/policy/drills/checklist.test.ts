@@ -62,3 +62,16 @@ test("what was never checked is unknown, and another kind of file is refused", (
   expect(() => inspectClientConfig('{"permissions": {}}', "a")).toThrow('has neither a "command" nor a "url"');
   expect(() => inspectClientConfig("", "a")).toThrow("empty");
 });
+
+test.each([
+  ["crm/delete_mailing_list", "fail"],
+  ["crm/find_and_delete", "fail"],
+  ["crm/refund_list", "pass"],
+  ["crm/get_refund", "pass"],
+])("%s at low is a %s", (name, status) => {
+  expect(statuses({ agent: "a", tools: { [name]: { tier: "low" } } }).gated).toBe(status);
+});
+
+test.each([{ hosts: { low: ["*:*"] } }, { write: { low: ["/"] } }])("%j is a catch-all too", (tables) => {
+  expect(statuses({ agent: "a", ...tables }).default_deny).toBe("fail");
+});
