@@ -11,6 +11,7 @@ import { type DocumentPath, pathOfRule } from "./rule-path";
 import type { PolicyDocument } from "./schema/document";
 import { builtInTool } from "./tools/built-in";
 import { type SchemaCheck, SchemaCompiler } from "./tools/json-schema";
+import { isSensitive } from "./tools/sensitivity";
 import { Targets } from "./tools/targets";
 import { compileTool, type Tool } from "./tools/tool";
 
@@ -34,7 +35,7 @@ export class Policy {
   readonly layers: readonly Layer[];
   private readonly workspace: Place | undefined;
   private readonly tools = new Map<string, Tool>();
-  private readonly sensitivity = new Map<Tool, boolean>();
+  private readonly sensitivity = new Map<string, boolean>();
   private readonly outputChecks = new Map<string, SchemaCheck>();
   private readonly schemas = new SchemaCompiler();
 
@@ -55,15 +56,11 @@ export class Policy {
     return { decision: this.decideUnder(this.layers, call, options?.disk, findings), findings };
   }
 
-  /** Marked so, or able to reach medium or high. Nothing is known of an unlisted tool, so it counts too. */
+  /** Nothing is known of an unlisted tool, so it counts too. */
   isSensitive(name: string): boolean {
-    try {
-      const tool = this.toolNamed(name);
-      if (tool && !this.sensitivity.has(tool)) this.sensitivity.set(tool, tool.isSensitive(this.document));
-      return (tool && this.sensitivity.get(tool)) ?? true;
-    } catch {
-      return true;
-    }
+    const tool = own(this.document.tools, name);
+    if (tool && !this.sensitivity.has(name)) this.sensitivity.set(name, isSensitive(name, tool, this.document));
+    return this.sensitivity.get(name) ?? true;
   }
 
   /** Where a decision's `rule` stands in the document. Give the tool, as two tools may use one rule id. */

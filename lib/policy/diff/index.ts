@@ -9,7 +9,7 @@ import { settingChanges } from "./settings";
 import { sqlTableChanges } from "./sql-tables";
 import { tableChanges } from "./tables";
 import { taskChanges } from "./tasks";
-import { toolChanges } from "./tools";
+import { sensitivityChanges, toolChanges } from "./tools";
 
 export { type Direction, mayWiden, type PolicyChange } from "./change";
 
@@ -18,7 +18,8 @@ export function diffPolicies(before: PolicyDocument | undefined, after: PolicyDo
   const old = before ?? { agent: after.agent };
   return (keysOf(old, after) as (keyof PolicyDocument)[])
     .filter((key) => !sameValue(old[key], after[key]))
-    .flatMap((key) => [...sectionChanges(key, old, after)]);
+    .flatMap((key) => [...sectionChanges(key, old, after)])
+    .concat([...sensitivityChanges(old, after)]);
 }
 
 function* sectionChanges(key: keyof PolicyDocument, before: PolicyDocument, after: PolicyDocument): Changes {

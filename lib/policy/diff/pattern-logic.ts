@@ -109,6 +109,11 @@ function commandsMayOverlap(first: CommandPattern, second: CommandPattern): bool
   return true;
 }
 
+export function maySharePrograms(first: string, second: string): boolean {
+  const { words, ...rest } = parseCommandPattern(first);
+  return commandsMayOverlap({ ...rest, words: words.slice(0, 1) }, parseCommandPattern(second));
+}
+
 type HostPattern = ReturnType<typeof parseHostPattern>;
 
 function holdsName(outer: HostPattern, inner: HostPattern): boolean {

@@ -5,7 +5,7 @@ import { quote } from "@/lib/policy/refusal";
 import type { DocumentPath } from "@/lib/policy/rule-path";
 import type { TableDocument } from "@/lib/policy/schema/tables";
 import { type Changes, directionOf, keysOf } from "./change";
-import { mayBeLocal, type PatternTable, patternLogic } from "./pattern-logic";
+import { mayBeLocal, maySharePrograms, type PatternTable, patternLogic } from "./pattern-logic";
 import { settingChanges } from "./settings";
 
 const DOING: Record<PatternTable, string> = {
@@ -57,6 +57,11 @@ export function* tableChanges(
   const raises = ({ pattern, tier }: ListedPattern, among: ListedPattern[], otherwise: Tier) =>
     isStricter(tier, otherwise) ||
     among.some((other) => isStricter(tier, other.tier) && mayOverlap(pattern, other.pattern));
+  // Past options, `git -C log push` passes for `git log *` too.
+  const fallsToMedium = (entry: ListedPattern) =>
+    name === "commands" &&
+    entry.tier === "high" &&
+    grants.some((other) => other.tier === "medium" && maySharePrograms(entry.pattern, other.pattern));
 
   for (const entry of current.values()) {
     const { pattern, tier, index } = entry;
@@ -87,7 +92,9 @@ export function* tableChanges(
     const { pattern, tier, index } = entry;
     if (current.has(pattern)) continue;
     // A stricter file pattern also catches any word of a command that names the file.
-    const restricted = tier !== "low" && (tier === "deny" || THING[name] === "file" || raises(entry, grants, rest));
+    const restricted =
+      tier !== "low" &&
+      (tier === "deny" || THING[name] === "file" || raises(entry, grants, rest) || fallsToMedium(entry));
     const granted = tier !== "deny" && !grants.some((other) => covers(other.pattern, pattern));
     const text = `${DOING[name]} ${quote(pattern)} is no longer listed; it ${WAS[tier]}.`;
     yield { direction: directionOf(restricted, granted), text, path: [...at, tier, index] };

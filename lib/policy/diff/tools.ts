@@ -2,9 +2,11 @@ import { durationMs, sizeBytes } from "@/lib/policy/duration";
 import { sameValue } from "@/lib/policy/editing/rewrite";
 import { VERDICT_WORDS } from "@/lib/policy/inquiry";
 import { own } from "@/lib/policy/json";
+import type { PolicyDocument } from "@/lib/policy/schema/document";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { builtInTool } from "@/lib/policy/tools/built-in";
 import { argumentNames } from "@/lib/policy/tools/declared";
+import { isSensitive } from "@/lib/policy/tools/sensitivity";
 import { type Changes, type Direction, directionOf, directionOfCeiling, keysOf } from "./change";
 import { describeConditions } from "./condition-logic";
 import { requireChanges, ruleChanges, rulesOf, whenClause } from "./rules";
@@ -13,6 +15,7 @@ import { settingChanges } from "./settings";
 type Tools = Record<string, ToolDocument> | undefined;
 
 const RULES_SHOWN = 4;
+const TOOLS_SHOWN = 10;
 
 export function* toolChanges(before: Tools, after: Tools): Changes {
   for (const name of keysOf(before, after)) {
@@ -23,6 +26,20 @@ export function* toolChanges(before: Tools, after: Tools): Changes {
     else if (current) yield { direction: grants ? "wider" : "neutral", text: describeNew(name, current), path };
     else yield { direction: grants ? "narrower" : "neutral", text: `${name} is removed, and so is denied.`, path };
   }
+}
+
+/** A tool is sensitive for being able to ask, so denying what it asked about frees the calls that it allows. */
+export function* sensitivityChanges(before: PolicyDocument, after: PolicyDocument): Changes {
+  const freed = Object.entries(after.tools ?? {}).flatMap(([name, tool]) => {
+    const old = own(before.tools, name);
+    if (!old || old.sensitive || !isSensitive(name, old, before) || isSensitive(name, tool, after)) return [];
+    return [old, tool].every((one) => rulesOf(name, one).some(({ tier }) => tier === "low")) ? name : [];
+  });
+  if (freed[0] === undefined) return;
+  const names = freed.slice(0, TOOLS_SHOWN).join(", ");
+  const more = freed.length > TOOLS_SHOWN ? ` and ${freed.length - TOOLS_SHOWN} more` : "";
+  const text = `No longer sensitive, so neither flagged content nor the breaker's level 2 holds them back: ${names}${more}.`;
+  yield { direction: "wider", text, path: ["tools", freed[0]] };
 }
 
 function describeNew(name: string, tool: ToolDocument): string {

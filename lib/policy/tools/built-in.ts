@@ -18,7 +18,7 @@ import { FILESYSTEM_TOOLS, MCP_METHODS } from "./mcp-built-in";
 export type BuiltInKind = Kind | "search" | "moved" | "glob" | "files" | "argv" | "patch" | "prose";
 
 /** The tables that what an argument names must pass. */
-export const TABLES_OF: Record<BuiltInKind, readonly (TableName | "tables")[]> = {
+const TABLES_OF: Record<BuiltInKind, readonly (TableName | "tables")[]> = {
   read: ["read"],
   search: ["read"],
   glob: ["read"],

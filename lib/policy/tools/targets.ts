@@ -21,7 +21,6 @@ const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to):(.*)$
 
 /** Finds what a tool's arguments name, and has each looked up in its table. */
 export class Targets {
-  readonly kinds: ReadonlySet<BuiltInKind>;
   private readonly targets: Target[];
   private readonly folderArguments: string[];
   private readonly readsHere: BuiltInTool["readsHere"];
@@ -34,7 +33,6 @@ export class Targets {
     // Saying `read` of a search tool's folder doesn't make the search shallow.
     for (const [argument, kind] of inherited) if (kinds[argument] === SHALLOW[kind]) kinds[argument] = kind;
     this.targets = Object.entries(kinds).map(([path, kind]) => ({ path, keys: path.split("."), kind }));
-    this.kinds = new Set(Object.values(kinds));
     this.folderArguments = namesIn(builtIn?.folder);
     this.readsHere = inherited.length > 0 ? builtIn?.readsHere : undefined;
     this.searchOf = builtIn?.search;

@@ -1,12 +1,10 @@
 import { decisionAt } from "@/lib/policy/decision";
 import type { Inquiry } from "@/lib/policy/inquiry";
 import type { JsonObject } from "@/lib/policy/json";
-import type { Tables } from "@/lib/policy/layer";
 import { quote, Refusal } from "@/lib/policy/refusal";
-import type { TableName } from "@/lib/policy/schema/tables";
 import type { ToolDocument } from "@/lib/policy/schema/tools";
 import { sharing } from "@/lib/policy/sharing";
-import { builtInTool, inputOf, TABLES_OF } from "./built-in";
+import { builtInTool, inputOf } from "./built-in";
 import { argumentNames } from "./declared";
 import type { SchemaCheck, SchemaCompiler } from "./json-schema";
 import { RuleSet } from "./rules";
@@ -31,7 +29,7 @@ export class Tool {
 
   constructor(
     private readonly name: string,
-    private readonly document: ToolDocument,
+    document: ToolDocument,
     schemas: SchemaCompiler,
   ) {
     const builtIn = builtInTool(name);
@@ -60,15 +58,6 @@ export class Tool {
     if (extra) this.report(extra, inquiry);
   }
 
-  isSensitive(tables: Tables): boolean {
-    const { sensitive, tier, rules = [] } = this.document;
-    return (
-      sensitive === true ||
-      [tier, ...rules.map((rule) => rule.tier)].some(needsApproval) ||
-      [...this.targets.kinds].some((kind) => TABLES_OF[kind].some((name) => canAsk(tables, name)))
-    );
-  }
-
   extraArguments(args: JsonObject): string[] | undefined {
     if (this.argumentNames === undefined) return undefined;
     let extra: string[] | undefined;
@@ -90,19 +79,6 @@ export class Tool {
     const reason = `${decision.reason} Extra arguments were accepted unchecked: ${quote(extra.join(", "))}.`;
     inquiry.decision = { ...decision, reason };
   }
-}
-
-function canAsk(tables: Tables, name: TableName | "tables"): boolean {
-  // Any command line can reach medium, through a variable.
-  if (name === "commands") return true;
-  if (name === "tables")
-    return Object.values(tables.tables ?? {}).some(({ read, write }) => [read, write].some(needsApproval));
-  const { medium = [], high = [], otherwise } = tables[name] ?? {};
-  return medium.length + high.length > 0 || needsApproval(otherwise);
-}
-
-function needsApproval(tier: string | undefined): boolean {
-  return tier === "medium" || tier === "high";
 }
 
 /** Accepted extras are kept from a schema that says `additionalProperties: false`. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compilePolicy } from "@/lib/policy";
+import { compilePolicy, compileVerified, judge } from "@/lib/policy";
 import { diffPolicies } from "@/lib/policy/diff";
 import { editValue } from "@/lib/policy/editing/edits";
 
@@ -72,4 +72,30 @@ test("order is no change, and a first version's grants are all wider", () => {
     diffPolicies(document, editValue(document, [{ op: "set", path: ["tools", "pay", "rules"], value: rules }])),
   ).toEqual([]);
   expect(diffPolicies(undefined, document).filter(({ direction }) => direction === "wider")).toHaveLength(5);
+});
+
+const tierUnder = (policy, call, facts?) => judge(compileVerified(policy), call, { guardrails: {}, ...facts }).tier;
+
+test("a tool that stops being sensitive is wider, as flagged content no longer holds it back", () => {
+  const call = { tool: "pay", args: { amount: 5 } };
+  const after = editValue(document, [{ op: "set", path: ["tools", "pay", "rules", 1, "tier"], value: "deny" }]);
+  expect([document, after].map((policy) => tierUnder(policy, call, { flagged: true }))).toEqual(["medium", "low"]);
+  expect(diffPolicies(document, after)).toMatchObject([
+    { direction: "narrower" },
+    { direction: "wider", text: expect.stringMatching(/^No longer sensitive.*: pay\.$/) },
+  ]);
+
+  const [asking, closed] = [{ otherwise: "medium" }, {}].map((rest) => ({
+    ...document,
+    read: { low: ["**"], ...rest },
+  }));
+  expect(diffPolicies(asking, closed).at(-1)).toMatchObject({ direction: "wider", path: ["tools", "Read"] });
+});
+
+test("a command that falls from high to another subcommand's medium is not only narrower", () => {
+  const call = { tool: "Bash", args: { command: "git -C log push" }, context: { workspace: "/w" } };
+  const after = { agent: "a", tools: { Bash: { tier: "low" } }, commands: { medium: ["git log *"] } };
+  const before = { ...after, commands: { ...after.commands, high: ["git push *"] } };
+  expect([before, after].map((policy) => tierUnder(policy, call))).toEqual(["high", "medium"]);
+  expect(diffPolicies(before, after)).toMatchObject([{ direction: "mixed" }]);
 });
