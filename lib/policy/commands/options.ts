@@ -17,7 +17,7 @@ export interface Arguments<Role extends string> {
   readonly operands: Word[];
   /** The operands that may instead be the value of an option that we don't know. */
   readonly unsure: Word[];
-  /** A shortened option was taken for one that we know, or `--` for their end; the program may know better. */
+  /** A shortened option, or the word after one that we don't know, was read one way; the program may know better. */
   readonly guessed: boolean;
 }
 
@@ -25,6 +25,7 @@ export interface Arguments<Role extends string> {
 export const PLAIN_FLAG =
   /^--(?:recursive|dereference-recursive|line-number|column|count(?:-matches)?|files(?:-with-matches|-without-match)?|(?:ignore|smart)-case|case-sensitive|(?:word|line|extended|perl|basic)-regexp|fixed-strings|invert-match|only-matching|with-filename|heading|hidden|follow|unrestricted|multiline(?:-dotall)?|pcre2|json|vimgrep|null|quiet|text|trim|stats|colou?r|no-[\w-]+)$/;
 
+const OPTION_OR_OUTSIDE = /^(?:[-/]\S|~|\S*\.\.\/)/;
 /** jq's options that take a variable's name before their value. */
 const TAKES_NAME = /^--(?:arg|argjson|rawfile|slurpfile)$/;
 
@@ -60,10 +61,14 @@ export function readArguments<Role extends string>(
     const rest = (from: number): Word =>
       word.untold ? { ...word, text: text.slice(from) } : plainWord(text.slice(from));
     const isLate = operands.length > 0;
-    if (index === mayBeValue) {
-      if (text === "--") guessed ||= words.slice(index + 1).some((later) => later.text.startsWith("-"));
-      else if (!/^-./s.test(text)) unsure.push(word);
-    }
+    const isUnsure = index === mayBeValue;
+    /** If this option is itself a value, the word after it is an option or a file after all. */
+    const nextWord = (role: string) => {
+      guessed ||= isUnsure && role === "text" && OPTION_OR_OUTSIDE.test(words[index + 1]?.text ?? "");
+      return words[++index];
+    };
+    if (isUnsure && text === "--") guessed ||= words.slice(index + 1).some((later) => later.text.startsWith("-"));
+    if (isUnsure && !/^-./s.test(text)) unsure.push(word);
     if (text === "--" || (stopsAtOperand && !/^-./s.test(text))) {
       operands = operands.concat(words.slice(text === "--" ? index + 1 : index));
       break;
@@ -79,7 +84,7 @@ export function readArguments<Role extends string>(
       const takesNext = role !== "flag" && role !== "attached";
       if (text === written && !byName.has(name) && !PLAIN_FLAG.test(name)) mayBeValue = index + 1;
       if (takesNext && TAKES_NAME.test(text)) index++;
-      const value = text === written ? (takesNext ? words[++index] : undefined) : rest(written.length + 1);
+      const value = text === written ? (takesNext ? nextWord(role) : undefined) : rest(written.length + 1);
       options.push({ name, role, value, isLate });
     } else {
       for (let at = 1; at < text.length; at++) {
@@ -88,7 +93,7 @@ export function readArguments<Role extends string>(
         const isLast = at === text.length - 1;
         if (role === "flag" || (role === "attached" && isLast)) options.push({ name, role, value: undefined, isLate });
         else {
-          options.push({ name, role, value: isLast ? words[++index] : rest(at + 1), isLate });
+          options.push({ name, role, value: isLast ? nextWord(role) : rest(at + 1), isLate });
           break;
         }
       }

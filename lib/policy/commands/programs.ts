@@ -116,8 +116,8 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   },
   ...each("grep egrep fgrep zgrep", {
     ...reads(
-      "-e -m -A -B -C -d -D --regexp --max-count --after-context --before-context --context --include --exclude --exclude-dir --label --directories",
-      { read: "-f --file --exclude-from", flag: "--recursive --dereference-recursive" },
+      "-e -m -A -B -C -d -D --regexp --max-count --after-context --before-context --context --include --exclude --exclude-dir --label --directories --devices --binary-files --group-separator",
+      { read: "-f --file --exclude-from", flag: "--recursive --dereference-recursive --binary" },
     ),
     first: "text",
     firstGivenBy: "-e -f --regexp --file",
@@ -126,7 +126,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   }),
   rg: {
     ...reads(
-      "-e -m -A -B -C -g -t -T -r -j -M -E -d --regexp --max-count --after-context --before-context --context --glob --iglob --type --type-not --type-add --replace --threads --max-columns --max-depth --max-filesize --encoding --sort --sortr --color",
+      "-e -m -A -B -C -g -t -T -r -j -M -E -d --regexp --max-count --after-context --before-context --context --glob --iglob --type --type-not --type-add --replace --threads --max-columns --max-depth --max-filesize --encoding --sort --sortr --color --colors --engine --pre-glob --type-clear --hyperlink-format --path-separator --context-separator --field-context-separator --field-match-separator",
       { read: "-f --file --ignore-file", untold: "--pre --hostname-bin", flag: "--files --ignore --column" },
     ),
     first: "text",

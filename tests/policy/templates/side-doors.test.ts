@@ -61,6 +61,13 @@ test.each(
     medium rg -uu --engine auto KEY
     medium rg -uu KEY < src
     medium rg --context-separator -- --pre=sh KEY src
+    medium rg --context-separator -e --pre=sh KEY src
+    deny   grep --group-separator -m root /etc/passwd
+    medium grep -r --unheard-of value KEY
+    medium rg --unheard-of -- --pre=sh KEY src
+    medium rg --unheard-of -e --pre=sh src
+    medium sort --random-source -k /etc/passwd
+    low    git commit --amend -m '- Fix /api' && sort --reverse -k 2 src/a.ts
     deny   echo a < .git/config > /dev/stdin
     medium echo a 1< .git/config > /dev/stdout
     medium echo a < .git/config 2>&0 | cat
