@@ -29,8 +29,8 @@ const SUBCOMMANDS: Readonly<Record<string, Program>> = {
   ...each("commit tag merge", { operands: "text", options: { text: "-m --message", read: "-F --file" } }),
 };
 
-/** Given a path outside the repository, git diff is diff -r, and prints ignored files too. */
-const DIFF_OUTSIDE: Program = { operands: "read", recursive: true };
+/** Given a path outside the repository, or where there is none, git diff is diff -r, and prints ignored files too. */
+const DIFF_OF_FILES: Program = { operands: "read", recursive: true };
 
 export function judgeGit(line: Line, words: readonly Word[], from: Folders): void {
   const { options, operands } = readArguments(words.slice(1), OWN_OPTIONS, true);
@@ -42,13 +42,17 @@ export function judgeGit(line: Line, words: readonly Word[], from: Folders): voi
   const undivided = words.filter(({ text }) => text !== "--");
   judgeOperands(line, ANY_SUBCOMMAND, undivided, folders, false);
   const name = operands[0]?.text ?? "";
-  const program = name === "diff" && comparesOutside(line, operands, folders) ? DIFF_OUTSIDE : own(SUBCOMMANDS, name);
+  const program = name === "diff" && comparesFiles(line, operands, folders) ? DIFF_OF_FILES : own(SUBCOMMANDS, name);
   if (program) judgeOperands(line, program, operands, folders, false);
 }
 
-function comparesOutside(line: Line, words: readonly Word[], folders: Folders): boolean {
+function comparesFiles(line: Line, words: readonly Word[], folders: Folders): boolean {
   const paths = words.slice(1).filter(({ text }) => !isOption(text));
   const leaves = (path: Word) =>
     (/^[/~]|\.\./.test(path.text) ? line.moved(path, folders) : folders).some((folder) => line.isOutside(folder));
-  return paths.length > 1 && paths.some(leaves);
+  if (paths.length < 2) return false;
+  if (paths.some(leaves)) return true;
+  return (
+    paths.length === 2 && paths.filter((path) => line.isFolder(path, folders)).length > (line.mayHaveWritten ? 0 : 1)
+  );
 }

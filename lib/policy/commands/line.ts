@@ -187,6 +187,11 @@ export class Line {
     return /^[\w./-]+$/.test(text) && Boolean(this.globExpander(folders)?.(`${text}/`)?.length);
   }
 
+  /** Whether the line so far may have made files or folders that aren't on disk yet. */
+  get mayHaveWritten(): boolean {
+    return this.mayChangeIgnores;
+  }
+
   globExpander([folder, another]: Folders): GlobExpander | undefined {
     const { disk } = this.inquiry;
     if (!disk?.expandGlob || typeof folder !== "object" || another) return undefined;

@@ -1,4 +1,5 @@
 import type { Policy } from "@/lib/policy/compile";
+import { rulesOf } from "@/lib/policy/grants";
 import { READING, suggestKinds, withFields, wordsOf } from "@/lib/policy/import/kinds";
 import { isObject, type JsonObject, own } from "@/lib/policy/json";
 import type { Condition } from "@/lib/policy/schema/conditions";
@@ -54,7 +55,7 @@ export class Subject {
     this.words = wordsOf(name.slice(name.lastIndexOf("/") + 1));
     const names = [...argumentNames(this.input)].filter((argument) => !argument.includes("."));
     this.paths = names.flatMap((argument) => withFields(this.input, argument));
-    this.rules = document.tier ? [{ tier: document.tier }] : (document.rules ?? []);
+    this.rules = rulesOf(document);
     for (const conditions of [document.require, ...this.rules.map(({ when }) => when)]) {
       for (const [path, condition] of Object.entries(conditions ?? {})) {
         this.conditions.set(path, [...(this.conditions.get(path) ?? []), condition]);

@@ -49,6 +49,9 @@ test.each(
     medium git fetch origin -o -- --upload-pack=sh
     medium git add --pathspec-from-file=/etc/hostname
     medium git diff /tmp/claude-empty .
+    medium git diff empty .
+    medium mkdir new && git diff new .
+    low    git diff HEAD . && git diff src empty
     medium git diff -R . /tmp/claude-empty
     deny   git -C src -C ../.. status
     medium git commit --no-verif
