@@ -4,7 +4,6 @@ import { fillInstallation, SCALES } from "@/tests/bench/routes/installation";
 import { millisecondsOf, PASSES, percentile } from "@/tests/bench/support/measure";
 import { cleanUp, startGatehouse } from "@/tests/bench/support/programs";
 import { heading, report } from "@/tests/bench/support/report";
-import { build } from "@/tests/support/built";
 import { SAMPLE_REQUESTS } from "@/tests/support/sample-requests";
 import { isAsExpected, sendRequest } from "@/tests/support/send-request";
 
@@ -41,10 +40,10 @@ export async function measureRoute(scene, route) {
 }
 
 export default async function run() {
-  await build("package");
   for (const scale of SCALES) {
     heading(`Every route, at ${scale} times the usual size. Those under ${LISTED_FROM_MS} ms are only counted`);
-    const server = await startGatehouse();
+    const server = await startGatehouse({ pages: true });
+    await fetch(`${server.url}/sign-in`);
     const scene = await fillInstallation(server, scale);
     const medians = [];
     for (const route of ROUTES) {
