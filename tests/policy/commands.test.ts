@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { rows, withTables } from "./support";
 
 const programs =
-  "cat cd grep rg sed awk cp mv tee curl wget env bash xargs timeout echo find sort ls pytest eval export exit true dd head jq rmdir command od xxd";
+  "cat cd grep rg sed awk cp mv tee curl wget env bash xargs timeout echo find sort ls pytest eval export exit true dd head jq rmdir command od xxd nl hexdump";
 
 const { run, policy } = withTables({
   read: { low: ["**"], high: ["private/**"], deny: ["**/.env"] },
@@ -160,6 +160,11 @@ const groups = {
     deny   head a -n /etc/passwd
     low    head a -n 5; grep a -e /etc/passwd
     deny   od -e /etc/passwd
+    deny   nl -s -w .env
+    deny   nl -ba -s -w /etc/passwd
+    deny   nl --number-separator --width /etc/passwd
+    deny   hexdump -f/etc/passwd a
+    low    sort -r -t / -k 2 a; head -q -n 5 a; jq -r --arg home /etc/passwd . a
     high   xxd -r -ps a src/a
     deny   jq -R . --arg a --arg /etc/passwd
     deny   jq -n --rawfile a /etc/passwd '$a'

@@ -2,7 +2,7 @@ import type { Search } from "@/lib/policy/disk";
 import { own } from "@/lib/policy/json";
 import { searchOfCommand } from "@/lib/policy/searches";
 import type { Folders, Line } from "./line";
-import { type Arguments, hasOption, readArguments } from "./options";
+import { type Arguments, hasOption, type Option, readArguments } from "./options";
 import { programName } from "./pattern";
 import type { Program, Role } from "./programs";
 import { IS_PLAIN } from "./scripts";
@@ -42,18 +42,11 @@ export function judgeOperands(
   if (operands.length <= given.unsure.length && readsHere(program, recursive, hasInput, line, folders))
     operands.push(HERE);
   for (const operand of operands) roles.push([inPlace ? "move" : program.operands, operand]);
-  for (const { name: option, role, value, isLate } of given.options) {
-    if (!isLate || !value) continue;
-    // `awk 'script' -e …` runs the first, and BSD's `head a -n /etc/passwd` prints the last. Every grep knows better.
-    if (role !== "text" && role === program.first) roles.push([role, given.operands[0]]);
-    else if (
-      role === "text" &&
-      option.length === 2 &&
-      program.operands !== "url" &&
-      !program.here &&
-      /\/./.test(value.text)
-    )
-      roles.push([program.operands, value]);
+  for (const option of given.options) {
+    const { role, value } = option;
+    // `awk 'script' -e …` runs the first.
+    if (option.isLate && value && role !== "text" && role === program.first) roles.push([role, given.operands[0]]);
+    else if (value && mayBeOperand(option, program) && /\/./.test(value.text)) roles.push([program.operands, value]);
   }
 
   for (const [role, word] of roles) {
@@ -71,6 +64,15 @@ export function judgeOperands(
 }
 
 const OPAQUE = "it does things that the command line doesn't show";
+
+/**
+ * BSD's `head a -n /etc/passwd` prints that file, and so does `nl -s -w /etc/passwd`, where -w is the separator. Every
+ * grep knows better, and we know each option of a program that takes a script or a pattern.
+ */
+function mayBeOperand({ name, role, isLate, followsFlag }: Option<Role>, program: Program): boolean {
+  if (role !== "text" || program.operands === "url" || program.here) return false;
+  return (isLate && name.length === 2) || (followsFlag && !program.first);
+}
 
 function readsHere({ here }: Program, recursive: boolean, hasInput: boolean, line: Line, folders: Folders): boolean {
   // A bare `ls` names no file, unless the line has moved somewhere first.

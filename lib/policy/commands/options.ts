@@ -10,6 +10,8 @@ export interface Option<Role extends string> {
   readonly value: Word | undefined;
   /** It follows an operand, so to awk and to BSD's programs it is an operand too. */
   readonly isLate: boolean;
+  /** It follows what we take for a flag, but may be that one's value. */
+  readonly followsFlag: boolean;
 }
 
 export interface Arguments<Role extends string> {
@@ -61,6 +63,9 @@ export function readArguments<Role extends string>(
     const rest = (from: number): Word =>
       word.untold ? { ...word, text: text.slice(from) } : plainWord(text.slice(from));
     const isLate = operands.length > 0;
+    const followsFlag = words[index - 1]?.text[0] === "-" && options.at(-1)?.role === "flag";
+    const add = (name: string, role: Option<Role>["role"], value?: Word) =>
+      options.push({ name, role, value, isLate, followsFlag });
     const isUnsure = index === mayBeValue;
     /** If this option is itself a value, the word after it is an option or a file after all. */
     const nextWord = (role: string) => {
@@ -84,16 +89,15 @@ export function readArguments<Role extends string>(
       const takesNext = role !== "flag" && role !== "attached";
       if (text === written && !byName.has(name) && !PLAIN_FLAG.test(name)) mayBeValue = index + 1;
       if (takesNext && TAKES_NAME.test(text)) index++;
-      const value = text === written ? (takesNext ? nextWord(role) : undefined) : rest(written.length + 1);
-      options.push({ name, role, value, isLate });
+      add(name, role, text === written ? (takesNext ? nextWord(role) : undefined) : rest(written.length + 1));
     } else {
       for (let at = 1; at < text.length; at++) {
         const name = `-${text[at]}`;
         const role = byName.get(name) ?? "flag";
         const isLast = at === text.length - 1;
-        if (role === "flag" || (role === "attached" && isLast)) options.push({ name, role, value: undefined, isLate });
+        if (role === "flag" || (role === "attached" && isLast)) add(name, role);
         else {
-          options.push({ name, role, value: isLast ? nextWord(role) : rest(at + 1), isLate });
+          add(name, role, isLast ? nextWord(role) : rest(at + 1));
           break;
         }
       }

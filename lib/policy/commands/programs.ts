@@ -75,7 +75,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   ...each("md5sum sha1sum sha256sum sha512sum cksum b2sum", reads()),
   ...each("head tail", reads("-n -c --lines --bytes --pid --sleep-interval")),
   od: reads("-A -j -N -t"),
-  hexdump: reads("-n -e -s"),
+  hexdump: reads("-n -e -s", { read: "-f --format-file" }),
   ...each("base64 base32", reads("-w --wrap", { write: "-o --output" })),
   ...each("nl fold fmt expand", reads("-w --width")),
   zcat: { ...reads("-S", { flag: "--recursive" }), recursive: "-r --recursive" },
@@ -102,7 +102,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
     recursive: true,
   },
   ls: { ...reads("-I --ignore --hide"), here: "list" },
-  du: { ...reads("-d -B -t --max-depth --exclude", NAME_LIST), here: "list" },
+  du: { ...reads("-d -B -t --max-depth --exclude", { ...NAME_LIST, read: "-X --exclude-from" }), here: "list" },
   tree: { ...reads("-L -I -P", { write: "-o" }), here: "list" },
   jq: {
     ...reads("--indent --arg --argjson", {

@@ -69,7 +69,7 @@ test.each(
     medium grep -r --unheard-of value KEY
     medium rg --unheard-of -- --pre=sh KEY src
     medium rg --unheard-of -e --pre=sh src
-    medium sort --random-source -k /etc/passwd
+    deny   sort --random-source -k /etc/passwd
     low    git commit --amend -m '- Fix /api' && sort --reverse -k 2 src/a.ts
     deny   echo a < .git/config > /dev/stdin
     medium echo a 1< .git/config > /dev/stdout
