@@ -14,7 +14,6 @@ import type { Approval } from "@/lib/contracts/approvals";
 import { ApprovalDetail } from "./approval-detail";
 import { AnsweredList, WaitingList } from "./approval-list";
 import { groupFloods } from "./grouping";
-
 import { type ApprovalPage, useApprovals } from "./queries";
 import { select, useSelectedId } from "./selection";
 import { useKeys } from "./use-keys";
