@@ -21,7 +21,10 @@ export async function sendRequest(
     body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
   });
   const isEndless = response.headers.get("content-type") === "text/event-stream";
-  const text = isEndless ? await response.body.cancel().then(() => "") : await response.text();
+  let text = "";
+  if (isEndless) await response.body.cancel();
+  // Piece by piece: decoding a large answer at once would stop this process, and count as the server's stall.
+  else for await (const piece of response.body?.pipeThrough(new TextDecoderStream()) ?? []) text += piece;
   return { status: response.status, text };
 }
 
