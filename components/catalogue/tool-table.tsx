@@ -7,12 +7,13 @@ import { Card, CardNote } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { plural } from "@/components/ui/format";
 import { SearchInput, Select } from "@/components/ui/input";
-import { compareNames, searchFor } from "@/components/ui/search";
+import { searchFor } from "@/components/ui/search";
 import { Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ToolSummary } from "@/lib/contracts/catalogue";
+import { compareNames } from "@/lib/contracts/compare-names";
 import { BulkActions } from "./bulk-actions";
 import { TRIAGE_WORDS } from "./labels";
 

@@ -3,10 +3,10 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { formatNumber, plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
-import { compareNames } from "@/components/ui/search";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { useSearchedList } from "@/components/ui/use-searched-list";
 import type { Answer } from "@/lib/contracts";
+import { compareNames } from "@/lib/contracts/compare-names";
 import { drillsPath, rateText } from "@/lib/policy/drills/patterns";
 
 /** Every live agent's latest run, those that let the most through first. */

@@ -2,10 +2,10 @@ import { ArrowDown } from "lucide-react";
 import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { formatCompact, formatNumber, formatPercent } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
-import { compareNames } from "@/components/ui/search";
 import { rowLink, Table, TableHead, Td, Th, Tr } from "@/components/ui/table";
 import { useSearchedList } from "@/components/ui/use-searched-list";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { compareNames } from "@/lib/contracts/compare-names";
 import { monitoringPath } from "@/lib/contracts/controls";
 import type { Dashboard } from "@/lib/contracts/dashboards";
 

@@ -3,9 +3,9 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field } from "@/components/ui/field";
 import { textOf } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
-import { compareNames } from "@/components/ui/search";
 import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
+import { compareNames } from "@/lib/contracts/compare-names";
 import { type BreakerLevel, type Caller, LEVEL_EFFECTS } from "@/lib/contracts/controls";
 import { useSetLevel } from "./queries";
 

@@ -8,8 +8,8 @@ import { Card, CardHeader, CardNote } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/query-state";
-import { compareNames } from "@/components/ui/search";
 import { useSearchedList } from "@/components/ui/use-searched-list";
+import { compareNames } from "@/lib/contracts/compare-names";
 import type { RuntimeSummary } from "@/lib/contracts/runtimes";
 import { RuntimeRow, STATUS_LOOKS } from "./runtime-row";
 

@@ -31,6 +31,7 @@ export function PendingCount({ className }: { className: string }) {
     <span
       className={`min-w-4.5 rounded-full bg-accent-solid px-1.5 text-center font-semibold text-[11px] text-white tabular-nums leading-4.5 ${className}`}
     >
+      {/* Making a number format would hold up a slow phone just as the inbox wakes. */}
       {count < 1000 ? count : formatCompact(count)}
       <span className="sr-only"> waiting</span>
     </span>

@@ -6,6 +6,3 @@ export function searchFor(query: string): (...texts: (string | null | undefined)
     return words.every((word) => text.includes(word));
   };
 }
-
-/** For sorting: `worker-2` comes before `worker-10`. */
-export const { compare: compareNames } = new Intl.Collator("en", { numeric: true });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { identifier } from "@/lib/ledger/event";
+import { BOUNDS } from "@/lib/policy/bounds";
 import { OUTCOMES, TIERS } from "@/lib/policy/decision";
 import { taskScope } from "@/lib/policy/schema/tasks";
 import { authzenEndpoints } from "./authzen";
@@ -35,7 +36,11 @@ export const decideRequest = z.strictObject({
   min_tier: z.enum(TIERS).optional().describe("Can only raise the result."),
   wait: z.number().min(0).max(55).optional().describe("Seconds to wait for an approver before answering."),
   reason: z.string().max(10_000).optional().describe("The agent's own words."),
-  current_text: z.string().max(200_000).optional().describe("The file that a write would replace, for a diff."),
+  current_text: z
+    .string()
+    .max(BOUNDS.replacedText)
+    .optional()
+    .describe("The file that a write would replace, for a diff."),
   task_id: identifier.optional(),
   task_type: identifier.optional().describe("One of the policy's `tasks`."),
   scope: taskScope.optional().describe("The task's own scope, which can only narrow."),

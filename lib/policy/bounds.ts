@@ -18,6 +18,8 @@ export const BOUNDS = {
   commandMoves: 100,
   commandRescans: 2_000_000,
   sqlCharacters: 200_000,
+  /** Of the file that a write would replace, which an approver sees as a diff. */
+  replacedText: 200_000,
   sqlDepth: 400,
   sqlTables: 200,
   observeDays: 14,

@@ -1,8 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
-
-/** As much as `/decide` takes of the file that a write would replace. */
-export const MAX_REPLACED_TEXT = 200_000;
+import { BOUNDS } from "@/lib/policy/bounds";
 
 export const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
 
@@ -10,7 +8,7 @@ export const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
 export function replacedText(path: string): string | undefined {
   try {
     const found = statSync(path);
-    const bytes = found.isFile() && found.size <= MAX_REPLACED_TEXT ? readFileSync(path) : undefined;
+    const bytes = found.isFile() && found.size <= BOUNDS.replacedText ? readFileSync(path) : undefined;
     return bytes && isText(bytes) ? bytes.toString() : undefined;
   } catch {
     return undefined;

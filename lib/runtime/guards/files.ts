@@ -1,11 +1,12 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { BOUNDS } from "@/lib/policy/bounds";
 import { isStricter } from "@/lib/policy/decision";
 import { isObject } from "@/lib/policy/json";
 import { judge } from "@/lib/policy/tighten";
 import type { CallOptions } from "@/lib/runtime/pipeline/types";
-import { isText, MAX_REPLACED_TEXT } from "@/lib/runtime/replaced-text";
+import { isText } from "@/lib/runtime/replaced-text";
 import { leadsToGrant } from "@/lib/runtime/sandbox/regions";
 import { Task } from "@/lib/runtime/task";
 import { inFolder, readPinned } from "./pinned";
@@ -69,7 +70,7 @@ function currentText(task: Task, args: unknown, options?: CallOptions): string |
     if (!isObject(args) || typeof args.path !== "string") return undefined;
     const reach = new Reach(Task.running(task), { tool: "write_file" }, options?.context);
     const real = reach.locate(args.path);
-    const { bytes } = (reach.isReadable(real) && readPinned(real, MAX_REPLACED_TEXT)) || {};
+    const { bytes } = (reach.isReadable(real) && readPinned(real, BOUNDS.replacedText)) || {};
     return bytes && isText(bytes) ? bytes.toString() : undefined;
   } catch {
     return undefined;

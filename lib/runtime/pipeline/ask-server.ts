@@ -1,8 +1,8 @@
 import { ApiError } from "@/lib/client";
 import type { DecideAnswer } from "@/lib/contracts/decisions";
+import { BOUNDS } from "@/lib/policy/bounds";
 import { type Decision, decisionAt, type Tier } from "@/lib/policy/decision";
 import { ApprovalPendingError, messageOf, type RefusalCode, RefusedError, refusal } from "@/lib/runtime/errors";
-import { MAX_REPLACED_TEXT } from "@/lib/runtime/replaced-text";
 import { backOff, succeedsWithin } from "@/lib/runtime/timing";
 import { LONG_POLL_SECONDS } from "@/lib/runtime/transport";
 import type { Attempt } from "./attempt";
@@ -123,7 +123,7 @@ async function decide(attempt: Attempt, minTier: Tier, wait: number, signal: Abo
         flagged: state.flagged,
         step: attempt.step,
         runtime: session.id,
-        current_text: currentText !== undefined && currentText.length <= MAX_REPLACED_TEXT ? currentText : undefined,
+        current_text: currentText !== undefined && currentText.length <= BOUNDS.replacedText ? currentText : undefined,
         counted: true,
       },
     });

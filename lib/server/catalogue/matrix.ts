@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import { compareNames } from "@/lib/contracts/compare-names";
 import type { Matrix, MatrixCell, MatrixTool } from "@/lib/contracts/matrix";
 import { type GrantSummary, tierRange } from "@/lib/policy/grants";
 import { own } from "@/lib/policy/json";
@@ -65,8 +66,7 @@ async function toolRows({ db }: Services, outlines: AgentOutline[]): Promise<Mat
     else if (inUse) rows.set(name, { ...inUse, waiting });
     else if (waiting) rows.set(name, { ...plainRow(name, group), sensitive, triage, waiting, grantable: false });
   }
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  const order = (a: string, b: string) => compare(a, b) || Number(a > b) - Number(a < b);
+  const order = (a: string, b: string) => compareNames(a, b) || Number(a > b) - Number(a < b);
   // One coding agent brings dozens of built-in tools, which would push everyone else's off the first screen.
   const rank = ({ group }: MatrixTool) => Number(group === BUILT_IN);
   return [...rows.values()].sort((a, b) => rank(a) - rank(b) || order(a.group, b.group) || order(a.name, b.name));

@@ -1,3 +1,4 @@
+import { compareNames } from "@/lib/contracts/compare-names";
 import { sha256 } from "@/lib/ledger/digest";
 import { type GrantSummary, summariseGrant } from "@/lib/policy/grants";
 import { isObject } from "@/lib/policy/json";
@@ -35,7 +36,6 @@ export interface AgentOutline {
 }
 
 const READ_AT_ONCE = 20;
-const { compare } = new Intl.Collator("en", { numeric: true });
 
 /** By environment, then by version or revision, so that only a text that has changed is read again. */
 const remembered = perServer(() => new Map<string, Map<string, Outline>>());
@@ -77,7 +77,7 @@ export async function outlinesIn(services: Services, environment: string): Promi
     agents.set(agent, { ...agents.get(agent), agent, draft });
   }
   remembered(services).set(environment, now);
-  return [...agents.values()].sort((a, b) => compare(a.agent, b.agent));
+  return [...agents.values()].sort((a, b) => compareNames(a.agent, b.agent));
 }
 
 function outlineOf(source: string, policy: unknown): Outline {

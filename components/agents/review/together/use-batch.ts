@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { api } from "@/components/api/client";
 import { errorMessage } from "@/components/ui/callout";
-import { compareNames } from "@/components/ui/search";
+import { compareNames } from "@/lib/contracts/compare-names";
 import type { Batch } from "./batches";
 import type { ReviewedDraft } from "./reviewed-drafts";
 
